@@ -1,0 +1,17 @@
+// Bundles the page script into the folder given: tabwire.js, and one module for each file in src/lazy.
+import { readdirSync, rmSync } from "node:fs";
+import { join } from "node:path";
+import { installPackages } from "../../scripts/lib/packages.mjs";
+
+const here = import.meta.dirname;
+const outdir = process.argv[2];
+installPackages(here);
+const { build } = await import("esbuild");
+
+const shared = { absWorkingDir: here, bundle: true, minify: true, target: "es2022", loader: { ".css": "text" } };
+const lazy = readdirSync(join(here, "src/lazy")).filter((name) => name.endsWith(".ts"));
+rmSync(outdir, { recursive: true, force: true });
+await Promise.all([
+  build({ ...shared, entryPoints: { tabwire: "src/main.ts" }, format: "iife", outdir }),
+  build({ ...shared, entryPoints: lazy.map((name) => `src/lazy/${name}`), format: "esm", outdir: join(outdir, "tabwire") }),
+]);

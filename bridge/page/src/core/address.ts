@@ -1,0 +1,20 @@
+// Where the hub is, and what belongs to Tabwire rather than to the app.
+
+const script = document.currentScript as HTMLScriptElement | null;
+const announced = (window as { TABWIRE_URL?: string }).TABWIRE_URL;
+
+/** The hub's URL with no trailing slash: the folder that this script came from, unless it was inlined. */
+export const hubUrl: string = (script?.src ? new URL(".", script.src).href : (announced ?? "http://127.0.0.1:8765"))
+  .replace(/^ws/, "http")
+  .replace(/\/$/, "");
+
+export function isOwnUrl(url: string): boolean {
+  return url.startsWith(`${hubUrl}/tabwire/`) || url.startsWith(`${hubUrl}/tabwire.js`);
+}
+
+/** The tag of every element that Tabwire adds to a page. */
+export const OWN_TAG = "tabwire-ui";
+
+export function isOwnNode(node: unknown): boolean {
+  return (node as Element | null)?.localName === OWN_TAG;
+}

@@ -1,0 +1,18 @@
+import type { Realm } from "./native";
+
+export interface CommandContext {
+  /** The asking session. Overrides and mocks are kept under it. */
+  session: string;
+  /** When the hub gives up. No step may start after it. */
+  expires: number;
+}
+
+/** Returns the command's value, or throws an error that names the cause and the next step. */
+export type Handler = (args: never, context: CommandContext) => unknown;
+
+/** One part of the page script. All of its state lives in the top window. */
+export interface Feature {
+  /** Hooks into the top window, and into each same-origin frame that carries the script. */
+  install?(realm: Realm): void;
+  commands?: Record<string, Handler>;
+}

@@ -1,0 +1,151 @@
+// The tab's one connection to the hub, across hub restarts, reloads and the back-forward cache.
+
+import type { Command, HubMessage, Identity, PageMessage, Welcome } from "@wire/link";
+import { hubUrl } from "./address";
+import { runCommand } from "./commands";
+import { leaveHandoff, takeHandoff } from "./handoff";
+import { clearTimer, NativeWebSocket, nativeFetch, parse, quietly, randomId, setTimer, stringify } from "./native";
+import { acknowledge, adoptUndelivered, documentId, flush, sendThrough, takeUndelivered } from "./outbox";
+import { continuePresence, presence, watchPresence } from "./presence";
+
+const FIRST_RETRY_MS = 50;
+/** A restarted hub waits a little longer than this for its tabs. */
+const LONGEST_RETRY_MS = 3000;
+/** Browsers refuse a beacon of more than 64 KiB. */
+const BEACON_BYTES = 60_000;
+const MAX_FRAME_BYTES = 8 << 20;
+
+let tab = randomId(4);
+let follows: string[] = [];
+let socket: WebSocket | undefined;
+let welcome: Welcome | undefined;
+let sentPresence = "";
+let retryMs = FIRST_RETRY_MS;
+let retryTimer: number | undefined;
+let pageShown = true;
+const welcomeListeners: ((welcome: Welcome | undefined) => void)[] = [];
+
+/** Hears of each change of session; `undefined` means that the hub is gone. */
+export function onWelcome(listener: (welcome: Welcome | undefined) => void): void {
+  welcomeListeners.push(listener);
+}
+
+function setWelcome(next: Welcome | undefined): void {
+  const first = !welcome;
+  welcome = next;
+  if (first || !next) sendThrough(next && sendFrame);
+  for (const listener of welcomeListeners) quietly(() => listener(next));
+}
+
+function sendFrame(frame: string): void {
+  if (socket?.readyState !== NativeWebSocket.OPEN) return;
+  sendPresence();
+  socket.send(frame);
+}
+
+export function send(message: PageMessage): void {
+  sendFrame(stringify(message));
+}
+
+function sendPresence(): void {
+  if (!welcome || socket?.readyState !== NativeWebSocket.OPEN) return;
+  const frame = stringify({ type: "presence", ...presence() } satisfies PageMessage);
+  if (frame !== sentPresence) socket.send(frame);
+  sentPresence = frame;
+}
+
+function identity(): Identity {
+  return { tab, document: documentId, follows, presence: presence() };
+}
+
+async function answer(command: Command): Promise<void> {
+  const result = await runCommand(command);
+  if (!result) return;
+  flush();
+  const frame = quietly(() => stringify({ type: "result", ...result } satisfies PageMessage));
+  if (frame && (frame.length * 3 < MAX_FRAME_BYTES || new Blob([frame]).size < MAX_FRAME_BYTES)) sendFrame(frame);
+  else send({ type: "result", commandId: command.id, ok: false, error: "The result is over 8 MB. Ask for less." });
+}
+
+function receive(message: HubMessage): void {
+  switch (message.type) {
+    case "command":
+      void answer(message);
+      break;
+    case "ack":
+      acknowledge(message.document, message.seq);
+      break;
+    case "welcome":
+      tab = message.tab;
+      retryMs = FIRST_RETRY_MS;
+      setWelcome(message);
+      sendPresence();
+      break;
+  }
+}
+
+function connect(): void {
+  if (socket || !pageShown) return;
+  const opened = quietly(() => new NativeWebSocket(hubUrl.replace(/^http/, "ws")));
+  if (!opened) return;
+  socket = opened;
+  sentPresence = "";
+  opened.onopen = () => send({ type: "hello", url: presence().url, tabwire: identity() });
+  opened.onmessage = ({ data }) => receive(parse(data));
+  opened.onclose = () => {
+    disconnect();
+    retry();
+  };
+}
+
+function disconnect(): void {
+  clearTimer(retryTimer);
+  if (socket) {
+    socket.onclose = socket.onmessage = socket.onopen = null;
+    socket.close();
+  }
+  socket = undefined;
+  setWelcome(undefined);
+}
+
+/** Probes by HTTP, because browsers delay new sockets, the app's too, after failed ones. */
+function retry(): void {
+  retryTimer = setTimer(() => {
+    nativeFetch(`${hubUrl}/tabwire/ping`, { cache: "no-store", credentials: "omit" }).then(
+      (response) => (response.ok ? connect() : retry()),
+      retry,
+    );
+  }, retryMs);
+  retryMs = Math.min(retryMs * 1.5, LONGEST_RETRY_MS);
+}
+
+function arrive(): void {
+  const handoff = takeHandoff();
+  if (handoff) {
+    ({ tab, follows } = handoff);
+    continuePresence(handoff.focusedAt);
+    adoptUndelivered(handoff.batches);
+  }
+  pageShown = true;
+  connect();
+}
+
+function leave(): void {
+  const batches = takeUndelivered();
+  // The next document may be on another origin, or carry no script.
+  if (!welcome && batches.length > 0) {
+    const body = `{"identity":${stringify(identity())},"batches":[${batches.map((batch) => batch.frame)}]}`;
+    if (new Blob([body]).size < BEACON_BYTES) quietly(() => navigator.sendBeacon(`${hubUrl}/tabwire/beacon`, body));
+  }
+  leaveHandoff({ tab, follows: [...follows.slice(-7), documentId], focusedAt: presence().focusedAt, batches });
+  pageShown = false;
+  disconnect();
+}
+
+export function startLink(): void {
+  watchPresence(sendPresence);
+  addEventListener("pageshow", (event) => event.persisted && arrive());
+  // Added while the event is on its way to the window, this runs after the app's listeners and keeps what they log.
+  addEventListener("pagehide", () => addEventListener("pagehide", leave, { once: true }), { capture: true });
+  arrive();
+}

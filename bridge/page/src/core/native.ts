@@ -1,0 +1,29 @@
+// The browser's own functions, taken before the app or Tabwire's capture can replace them.
+
+export const now: () => number = Date.now;
+export const stringify: typeof JSON.stringify = JSON.stringify;
+export const parse: typeof JSON.parse = JSON.parse;
+export const setTimer = window.setTimeout.bind(window);
+export const clearTimer = window.clearTimeout.bind(window);
+export const microtask = window.queueMicrotask.bind(window);
+export const nativeFetch = window.fetch.bind(window);
+export const NativeWebSocket = window.WebSocket;
+export const NativeMutationObserver = window.MutationObserver;
+export const NativeMessageChannel = window.MessageChannel;
+
+/** A window with its own constructors: the top one, or a same-origin frame. */
+export type Realm = Window & typeof globalThis;
+
+/** Runs Tabwire's part of something that the app did, which must never fail on Tabwire's account. */
+export function quietly<T>(work: () => T): T | undefined {
+  try {
+    return work();
+  } catch {
+    return undefined;
+  }
+}
+
+export function randomId(length: number): string {
+  const bytes = crypto.getRandomValues(new Uint8Array(length));
+  return Array.from(bytes, (byte) => "abcdefghjkmnpqrstuvwxyz23456789"[byte % 31]).join("");
+}

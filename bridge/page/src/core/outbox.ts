@@ -1,0 +1,101 @@
+// Events on their way to the hub: queued, sealed into numbered batches, and kept until the hub acknowledges them.
+
+import type { Event, PageEvent } from "@wire/events";
+import { microtask, now, quietly, randomId, stringify } from "./native";
+
+/** The journal keeps this many entries of a ring, so queueing more would be wasted. */
+const RING_SIZE = 1000;
+const BATCH_CHARACTERS = 1 << 19;
+/** With this much unacknowledged, events stay queued: a flood then costs the page its oldest logs, not its memory. */
+const IN_FLIGHT_CHARACTERS = 1 << 21;
+
+export interface SealedBatch {
+  document: string;
+  seq: number;
+  frame: string;
+}
+
+type Queued = PageEvent & { order: number };
+
+export const documentId: string = randomId(8);
+
+let rings = new Map<string, Queued[]>();
+let dropped: Record<string, number> = {};
+let unacknowledged: SealedBatch[] = [];
+let order = 0;
+let seq = 0;
+let scheduled = false;
+let send: ((frame: string) => void) | undefined;
+
+/** Errors and failed requests have rings of their own, so that noise never evicts them. */
+function ringOf(event: Event): string {
+  if (event.type === "console" && event.level === "error") return "error";
+  if (event.type === "http" && (event.error || (event.status ?? 0) >= 400)) return "failed_http";
+  return event.type;
+}
+
+/** Queues an event of plain, bounded data. It is sent from a microtask. */
+export function emit(event: Event, ts: number = now()): void {
+  const name = ringOf(event);
+  const ring = rings.get(name) ?? [];
+  rings.set(name, ring);
+  if (ring.push({ ts, event, order: order++ }) === 2 * RING_SIZE) {
+    ring.splice(0, RING_SIZE);
+    dropped[name] = (dropped[name] ?? 0) + RING_SIZE;
+  }
+  if (scheduled) return;
+  scheduled = true;
+  microtask(() => {
+    scheduled = false;
+    flushUnlessCongested();
+  });
+}
+
+function seal(): SealedBatch[] {
+  const queued = [...rings.values()].flat().sort((a, b) => a.order - b.order);
+  rings = new Map();
+  const sealed: SealedBatch[] = [];
+  let events = "";
+  for (const [index, { ts, event }] of queued.entries()) {
+    events += `${events && ","}${quietly(() => stringify({ ts, event })) ?? "null"}`;
+    if (events.length < BATCH_CHARACTERS && index < queued.length - 1) continue;
+    const head = `"type":"batch","document":"${documentId}","seq":${++seq},"dropped":${stringify(dropped)}`;
+    sealed.push({ document: documentId, seq, frame: `{${head},"events":[${events}]}` });
+    events = "";
+    dropped = {};
+  }
+  unacknowledged.push(...sealed);
+  return sealed;
+}
+
+/** Sends all that is queued, so that the hub has it before whatever is sent next. */
+export function flush(): void {
+  if (send && rings.size > 0) for (const batch of seal()) send(batch.frame);
+}
+
+function flushUnlessCongested(): void {
+  if (unacknowledged.reduce((sum, batch) => sum + batch.frame.length, 0) < IN_FLIGHT_CHARACTERS) flush();
+}
+
+export function acknowledge(document: string, upTo: number): void {
+  unacknowledged = unacknowledged.filter((batch) => batch.document !== document || batch.seq > upTo);
+  flushUnlessCongested();
+}
+
+/** Starts sending, beginning with what no hub has acknowledged; `undefined` stops. */
+export function sendThrough(sender: typeof send): void {
+  send = sender;
+  for (const batch of unacknowledged) send?.(batch.frame);
+  flush();
+}
+
+/** Hands over all that the hub may not have, for a document that is leaving. */
+export function takeUndelivered(): SealedBatch[] {
+  flush();
+  seal();
+  return unacknowledged.splice(0);
+}
+
+export function adoptUndelivered(batches: SealedBatch[]): void {
+  unacknowledged.unshift(...batches);
+}

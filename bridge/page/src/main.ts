@@ -1,0 +1,34 @@
+// The page script's entry. It runs once per tab: a frame hands its window to the top one.
+
+import { addCommands } from "./core/commands";
+import type { Feature } from "./core/feature";
+import { startLink } from "./core/link";
+import { quietly, type Realm } from "./core/native";
+import { pageInfo } from "./core/page-info";
+
+const features: Feature[] = [
+  pageInfo,
+];
+
+const ADOPT = Symbol.for("tabwire");
+type Host = { [ADOPT]?: (realm: Realm) => void };
+
+function adopt(realm: Realm): void {
+  Object.defineProperty(realm, ADOPT, { value: adopt });
+  for (const feature of features) quietly(() => feature.install?.(realm));
+}
+
+function start(): void {
+  if (ADOPT in window) return;
+  // Under a top-level page of another origin this throws, and the frame never connects.
+  const adoptIntoTop = (window.top as Host)[ADOPT];
+  if (adoptIntoTop) {
+    adoptIntoTop(window);
+    return;
+  }
+  for (const feature of features) addCommands(feature.commands ?? {});
+  startLink();
+  adopt(window);
+}
+
+quietly(start);

@@ -1,0 +1,109 @@
+//! The control API: JSON lines on the local socket, used by the window and the CLI alike.
+//!
+//! A client sends an [`Opening`] and gets an [`Admission`]. A launcher then speaks MCP; any other client sends
+//! [`Envelope`]s and reads [`Answer`]s.
+
+mod claim;
+mod status;
+
+use std::path::PathBuf;
+
+use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value};
+
+pub use self::{claim::*, status::*};
+use crate::variables::Environment;
+
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Opening {
+    pub version: String,
+    pub role: Role,
+    pub directory: PathBuf,
+    pub environment: Environment,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(tag = "kind", rename_all = "camelCase")]
+pub enum Role {
+    /// A launcher. `resume` is the name that an earlier hub gave it.
+    Session { resume: Option<String> },
+    /// A launcher that only asks `server/discover`, which starts no session.
+    Discovery,
+    Control,
+}
+
+/// Its shape never changes, so that any two versions can tell each other apart.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Admission {
+    pub version: String,
+    pub pid: u32,
+    pub refusal: Option<String>,
+    /// The name of the session that this connection now is.
+    pub session: Option<String>,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Envelope {
+    pub id: u64,
+    pub request: Request,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+#[serde(tag = "method", rename_all = "camelCase", rename_all_fields = "camelCase")]
+#[cfg_attr(test, derive(ts_rs::TS), ts(export, export_to = "control.ts"))]
+pub enum Request {
+    /// Answers with a [`Status`].
+    Status,
+    /// The hub pushes a [`Status`] now and after each change.
+    Watch,
+    Stop,
+    /// Answers with the origin in its normal form.
+    DecideOrigin { origin: String, decision: Decision },
+    /// Gives an origin's tabs to a project, or with `null` back to the pairing rules.
+    AssignOrigin { origin: String, project: Option<PathBuf> },
+    PauseTab { tab: String, paused: bool },
+    /// Changes the settings that are given.
+    ChangeSettings { host_suffixes: Option<Vec<String>>, redact_secrets: Option<bool>, show_panel: Option<bool> },
+    /// Lets an approved remote origin send messages from the panel.
+    AllowMessages { origin: String, allowed: bool },
+    /// Answers with a [`ToolOutput`].
+    Call { tool: String, arguments: Map<String, Value>, session: Option<String> },
+    /// Serves the demo app, and answers with its URL.
+    Demo,
+    StopProcess { project: Option<PathBuf>, id: String },
+    StopProxy { id: String },
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+#[cfg_attr(test, derive(ts_rs::TS), ts(export, export_to = "control.ts"))]
+pub enum Decision {
+    /// Until the hub stops.
+    AllowOnce,
+    Allow,
+    Deny,
+    Forget,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub enum Answer {
+    Reply { id: u64, result: Result<Value, String> },
+    Status(Box<Status>),
+}
+
+/// A tool's reply, after the reply gate.
+#[derive(Debug, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct ToolOutput {
+    pub blocks: Vec<Block>,
+    pub is_error: bool,
+}
+
+#[derive(Debug, PartialEq, Serialize, Deserialize)]
+#[serde(tag = "type", rename_all = "camelCase", rename_all_fields = "camelCase")]
+pub enum Block {
+    Text { text: String },
+    /// `data` is Base64.
+    Image { data: String, mime_type: String },
+}

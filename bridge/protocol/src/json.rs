@@ -1,0 +1,41 @@
+//! JSON as JavaScript writes it.
+
+use std::borrow::Cow;
+
+/// Replaces each unpaired surrogate escape with U+FFFD. `JSON.stringify` writes them, and Rust strings cannot hold them.
+pub fn mend_surrogates(json: &str) -> Cow<'_, str> {
+    let mut mended = Cow::Borrowed(json);
+    if !json.contains("\\ud") && !json.contains("\\uD") {
+        return mended;
+    }
+    let unit_at = |at: usize| u16::from_str_radix(json.get(at..at + 6)?.strip_prefix("\\u")?, 16).ok();
+    let mut at = 0;
+    while at < json.len() {
+        at += match unit_at(at) {
+            Some(0xD800..=0xDBFF) if matches!(unit_at(at + 6), Some(0xDC00..=0xDFFF)) => 12,
+            Some(0xD800..=0xDFFF) => {
+                mended.to_mut().replace_range(at..at + 6, "\\ufffd");
+                6
+            }
+            _ if json.as_bytes()[at] == b'\\' => 2,
+            _ => 1,
+        };
+    }
+    mended
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_unpaired_surrogates_change() {
+        for (json, text) in [
+            (r#""a\ud83db""#, "a\u{fffd}b"),
+            (r#""\uDE00\ud83d\ude00é\ud83d""#, "\u{fffd}😀é\u{fffd}"),
+            (r#""\\ud83d""#, "\\ud83d"),
+        ] {
+            assert_eq!(serde_json::from_str::<String>(&mend_surrogates(json)).unwrap(), text);
+        }
+    }
+}

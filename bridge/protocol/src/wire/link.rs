@@ -1,0 +1,139 @@
+//! The envelope: greetings, commands, results and batches of events.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+use serde_json::value::RawValue;
+
+/// The largest frame or beacon, in bytes, that the hub takes from a page.
+pub const MAX_FRAME: usize = 8 << 20;
+
+#[derive(Debug)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(export, export_to = "link.ts", tag = "type", rename_all = "camelCase"))]
+pub enum PageMessage {
+    Hello(Hello),
+    Presence(Presence),
+    Batch(Batch),
+    Result(CommandResult),
+}
+
+impl PageMessage {
+    /// By hand, because serde's tagged enums would buffer the whole frame and cannot hold raw JSON.
+    pub fn parse(frame: &str) -> serde_json::Result<Self> {
+        #[derive(Deserialize)]
+        struct Tag<'a> {
+            r#type: &'a str,
+        }
+        let frame = &crate::json::mend_surrogates(frame);
+        match serde_json::from_str::<Tag>(frame)?.r#type {
+            "hello" => serde_json::from_str(frame).map(Self::Hello),
+            "presence" => serde_json::from_str(frame).map(Self::Presence),
+            "batch" => serde_json::from_str(frame).map(Self::Batch),
+            "result" => serde_json::from_str(frame).map(Self::Result),
+            _ => Err(serde::de::Error::custom("unknown message type")),
+        }
+    }
+}
+
+#[derive(Debug, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(export, export_to = "link.ts"))]
+pub struct Hello {
+    pub url: String,
+    /// Absent when the page carries Feedthrough's script.
+    pub tabwire: Option<Identity>,
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(rename_all = "camelCase")]
+#[cfg_attr(test, derive(ts_rs::TS), ts(export, export_to = "link.ts"))]
+pub struct Identity {
+    /// The id that the page asks for.
+    pub tab: String,
+    /// New with each page load.
+    pub document: String,
+    /// The documents that this one came after, whose sockets may not have closed yet.
+    pub follows: Vec<String>,
+    pub presence: Presence,
+}
+
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(rename_all = "camelCase")]
+#[cfg_attr(test, derive(ts_rs::TS), ts(export, export_to = "link.ts"))]
+pub struct Presence {
+    pub url: String,
+    pub title: String,
+    pub hidden: bool,
+    /// When the user last turned to this tab.
+    pub focused_at: u64,
+    /// Set while a navigation away from this document is under way: its URL, or empty when that is unknown.
+    pub leaving: Option<String>,
+}
+
+#[derive(Debug, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(export, export_to = "link.ts"))]
+pub struct Batch {
+    pub document: String,
+    /// Counts up from 1 in each document, so that the hub can drop repeats.
+    pub seq: u64,
+    /// Raw, so that one malformed event loses no others.
+    #[cfg_attr(test, ts(as = "Vec<super::events::PageEvent>"))]
+    pub events: Vec<Box<RawValue>>,
+    /// How many events of each ring the page had no room for.
+    #[cfg_attr(test, ts(type = "Record<string, number>"))]
+    pub dropped: BTreeMap<String, u64>,
+}
+
+/// What a page posts when it leaves before its socket has opened.
+#[derive(Debug, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(export, export_to = "link.ts"))]
+pub struct Beacon {
+    pub identity: Identity,
+    pub batches: Vec<Batch>,
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(rename_all = "camelCase")]
+#[cfg_attr(test, derive(ts_rs::TS), ts(export, export_to = "link.ts"))]
+pub struct CommandResult {
+    pub command_id: String,
+    pub ok: bool,
+    #[cfg_attr(test, ts(type = "unknown", optional))]
+    pub value: Option<Box<RawValue>>,
+    #[cfg_attr(test, ts(optional))]
+    pub error: Option<String>,
+}
+
+#[derive(Debug, Serialize)]
+#[serde(tag = "type", rename_all = "camelCase")]
+#[cfg_attr(test, derive(ts_rs::TS), ts(export, export_to = "link.ts"))]
+pub enum HubMessage {
+    Welcome(Welcome),
+    Command(Command),
+    /// Every batch of `document` up to `seq` is in the journal.
+    Ack { document: String, seq: u64 },
+}
+
+/// Sent when the origin is allowed, and again whenever the tab's session changes.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(export, export_to = "link.ts"))]
+pub struct Welcome {
+    pub name: Option<String>,
+    pub port: u16,
+    pub version: String,
+    pub tab: String,
+    /// Whether the user wants the in-page panel.
+    pub panel: bool,
+}
+
+#[derive(Debug, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(export, export_to = "link.ts"))]
+pub struct Command {
+    pub id: String,
+    pub action: String,
+    /// Overrides and mocks are kept under this name.
+    pub session: String,
+    /// After this time the hub has given up, and the command must not start.
+    pub expires: u64,
+    #[cfg_attr(test, ts(type = "unknown"))]
+    pub args: Box<RawValue>,
+}

@@ -1,0 +1,4 @@
+//! What a page and the hub say to each other, as JSON text frames. `../../ts` holds the generated TypeScript.
+
+pub mod events;
+pub mod link;
