@@ -13,5 +13,10 @@ const lazy = readdirSync(join(here, "src/lazy")).filter((name) => name.endsWith(
 rmSync(outdir, { recursive: true, force: true });
 await Promise.all([
   build({ ...shared, entryPoints: { tabwire: "src/main.ts" }, format: "iife", outdir }),
-  build({ ...shared, entryPoints: lazy.map((name) => `src/lazy/${name}`), format: "esm", outdir: join(outdir, "tabwire") }),
+  build({
+    ...shared,
+    entryPoints: lazy.map((name) => `src/lazy/${name}`),
+    format: "esm",
+    outdir: join(outdir, "tabwire"),
+  }),
 ]);

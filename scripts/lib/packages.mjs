@@ -8,7 +8,9 @@ import { run } from "./run.mjs";
  * @param {string} folder
  */
 export function installPackages(folder) {
-  const wanted = createHash("sha256").update(readFileSync(join(folder, "package-lock.json"))).digest("hex");
+  const wanted = createHash("sha256")
+    .update(readFileSync(join(folder, "package-lock.json")))
+    .digest("hex");
   const stamp = join(folder, "node_modules/.installed-lock");
   if (existsSync(stamp) && readFileSync(stamp, "utf8") === wanted) return;
   run("npm", ["ci", "--include=dev", "--ignore-scripts"], { cwd: folder, stdio: ["ignore", 2, 2] });

@@ -6,9 +6,7 @@ import { startLink } from "./core/link";
 import { quietly, type Realm } from "./core/native";
 import { pageInfo } from "./core/page-info";
 
-const features: Feature[] = [
-  pageInfo,
-];
+const features: Feature[] = [pageInfo];
 
 const ADOPT = Symbol.for("tabwire");
 type Host = { [ADOPT]?: (realm: Realm) => void };

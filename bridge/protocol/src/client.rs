@@ -36,7 +36,9 @@ pub enum Error {
     NoHub,
     #[error("the hub stopped before it answered")]
     HubStopped,
-    #[error("the running hub (pid {pid}) is version {hub} and this program is {VERSION}; quit the Tabwire app or run `tabwire stop`, then try again")]
+    #[error(
+        "the running hub (pid {pid}) is version {hub} and this program is {VERSION}; quit the Tabwire app or run `tabwire stop`, then try again"
+    )]
     VersionMismatch { hub: String, pid: u32 },
     /// The hub's own words.
     #[error("{0}")]
@@ -68,7 +70,7 @@ impl Connection {
             io::ErrorKind::NotFound | io::ErrorKind::ConnectionRefused => Error::NoHub,
             _ => error.into(),
         })?;
-        let (reader, mut writer) = stream.split();
+        let (reader, mut writer) = tokio::io::split(stream);
         let mut reader = BufReader::new(reader);
         let directory = std::env::current_dir().unwrap_or_default().to_string_lossy().into_owned().into();
         let opening = Opening { version: VERSION.into(), role, directory, environment: Environment::current() };
@@ -76,7 +78,8 @@ impl Connection {
             write_line(&mut writer, &opening).await.ok()?;
             read_line::<Admission>(&mut reader).await.ok()?
         };
-        let silent = || Error::Refused(format!("the hub of {} does not answer; end its process", home.path().display()));
+        let silent =
+            || Error::Refused(format!("the hub of {} does not answer; end its process", home.path().display()));
         // A hub that hangs up here is on its way out.
         let admission = tokio::time::timeout(START_LIMIT, greeting).await.map_err(|_| silent())?.ok_or(Error::NoHub)?;
         match admission.refusal {

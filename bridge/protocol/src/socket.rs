@@ -2,7 +2,7 @@
 
 use std::io;
 
-pub use interprocess::local_socket::tokio::{Listener, RecvHalf, SendHalf, Stream};
+pub use interprocess::local_socket::tokio::{Listener, Stream};
 pub use interprocess::local_socket::traits::tokio::{Listener as _, Stream as _};
 use interprocess::local_socket::{ListenerOptions, Name};
 use serde::{Serialize, de::DeserializeOwned};
@@ -12,6 +12,9 @@ use crate::home::Home;
 
 /// The longest message, in bytes, that the hub or a launcher takes.
 pub const MAX_LINE: usize = 16 << 20;
+
+pub type RecvHalf = tokio::io::ReadHalf<Stream>;
+pub type SendHalf = tokio::io::WriteHalf<Stream>;
 
 pub async fn connect(home: &Home) -> io::Result<Stream> {
     Stream::connect(name(home)?).await
@@ -35,8 +38,12 @@ fn name(home: &Home) -> io::Result<Name<'static>> {
     const LONGEST_PATH: usize = if cfg!(target_os = "linux") { 107 } else { 103 };
     let path = home.path().join("hub.sock");
     if path.as_os_str().len() > LONGEST_PATH {
-        let problem = format!("{} is longer than the {LONGEST_PATH} bytes that a socket's path may have", path.display());
-        return Err(io::Error::new(io::ErrorKind::InvalidInput, format!("{problem}; set TABWIRE_HOME to a shorter one")));
+        let problem =
+            format!("{} is longer than the {LONGEST_PATH} bytes that a socket's path may have", path.display());
+        return Err(io::Error::new(
+            io::ErrorKind::InvalidInput,
+            format!("{problem}; set TABWIRE_HOME to a shorter one"),
+        ));
     }
     path.to_fs_name::<GenericFilePath>()
 }

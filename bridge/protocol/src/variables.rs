@@ -12,7 +12,8 @@ pub struct Environment(pub BTreeMap<String, String>);
 
 impl Environment {
     pub fn current() -> Self {
-        let unicode = std::env::vars_os().filter_map(|(name, value)| name.into_string().ok().zip(value.into_string().ok()));
+        let unicode =
+            std::env::vars_os().filter_map(|(name, value)| name.into_string().ok().zip(value.into_string().ok()));
         Self(unicode.collect())
     }
 
@@ -22,7 +23,9 @@ impl Environment {
             return Ok(DEFAULT_PORT);
         };
         let port = value.parse().ok().filter(|&port| port != 0);
-        port.ok_or_else(|| format!("{name} is {value:?}, which is not a port; set it to a number from 1 to 65535, or unset it"))
+        port.ok_or_else(|| {
+            format!("{name} is {value:?}, which is not a port; set it to a number from 1 to 65535, or unset it")
+        })
     }
 
     /// `None` when unset; an empty variable is an empty list.
@@ -39,7 +42,8 @@ impl Environment {
 
 /// Brings suffixes as people type them (`test`, `*.Test`) into the form `.test`.
 pub fn host_suffixes<'a>(typed: impl IntoIterator<Item = &'a str>) -> Result<Vec<String>, String> {
-    let is_label = |label: &str| !label.is_empty() && label.chars().all(|c| c.is_ascii_alphanumeric() || c == '-' || c == '_');
+    let is_label =
+        |label: &str| !label.is_empty() && label.chars().all(|c| c.is_ascii_alphanumeric() || c == '-' || c == '_');
     let normal = |suffix: &str| {
         let labels = suffix.trim_start_matches('*').trim_matches('.').to_ascii_lowercase();
         if labels.split('.').all(is_label) {

@@ -26,7 +26,9 @@ pub struct Opening {
 #[serde(tag = "kind", rename_all = "camelCase")]
 pub enum Role {
     /// A launcher. `resume` is the name that an earlier hub gave it.
-    Session { resume: Option<String> },
+    Session {
+        resume: Option<String>,
+    },
     /// A launcher that only asks `server/discover`, which starts no session.
     Discovery,
     Control,
@@ -58,20 +60,45 @@ pub enum Request {
     Watch,
     Stop,
     /// Answers with the origin in its normal form.
-    DecideOrigin { origin: String, decision: Decision },
+    DecideOrigin {
+        origin: String,
+        decision: Decision,
+    },
     /// Gives an origin's tabs to a project, or with `null` back to the pairing rules.
-    AssignOrigin { origin: String, project: Option<PathBuf> },
-    PauseTab { tab: String, paused: bool },
+    AssignOrigin {
+        origin: String,
+        project: Option<PathBuf>,
+    },
+    PauseTab {
+        tab: String,
+        paused: bool,
+    },
     /// Changes the settings that are given.
-    ChangeSettings { host_suffixes: Option<Vec<String>>, redact_secrets: Option<bool>, show_panel: Option<bool> },
+    ChangeSettings {
+        host_suffixes: Option<Vec<String>>,
+        redact_secrets: Option<bool>,
+        show_panel: Option<bool>,
+    },
     /// Lets an approved remote origin send messages from the panel.
-    AllowMessages { origin: String, allowed: bool },
+    AllowMessages {
+        origin: String,
+        allowed: bool,
+    },
     /// Answers with a [`ToolOutput`].
-    Call { tool: String, arguments: Map<String, Value>, session: Option<String> },
+    Call {
+        tool: String,
+        arguments: Map<String, Value>,
+        session: Option<String>,
+    },
     /// Serves the demo app, and answers with its URL.
     Demo,
-    StopProcess { project: Option<PathBuf>, id: String },
-    StopProxy { id: String },
+    StopProcess {
+        project: Option<PathBuf>,
+        id: String,
+    },
+    StopProxy {
+        id: String,
+    },
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -103,7 +130,12 @@ pub struct ToolOutput {
 #[derive(Debug, PartialEq, Serialize, Deserialize)]
 #[serde(tag = "type", rename_all = "camelCase", rename_all_fields = "camelCase")]
 pub enum Block {
-    Text { text: String },
+    Text {
+        text: String,
+    },
     /// `data` is Base64.
-    Image { data: String, mime_type: String },
+    Image {
+        data: String,
+        mime_type: String,
+    },
 }

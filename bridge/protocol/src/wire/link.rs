@@ -110,7 +110,10 @@ pub enum HubMessage {
     Welcome(Welcome),
     Command(Command),
     /// Every batch of `document` up to `seq` is in the journal.
-    Ack { document: String, seq: u64 },
+    Ack {
+        document: String,
+        seq: u64,
+    },
 }
 
 /// Sent when the origin is allowed, and again whenever the tab's session changes.
