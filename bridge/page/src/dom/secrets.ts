@@ -1,0 +1,18 @@
+// Which form fields hold a credential. Their values go to the hub only to be replaced by a mark.
+
+const SECRET_AUTOCOMPLETE = /password|one-time-code|cc-number|cc-csc/i;
+const SECRET_NAME =
+  /passw(or)?d|passphrase|passcode|secret|token(?!s|i[sz])|api.?key|private.?key|[cx]srf|card.?number|(^|[^a-z])(pwd|pass|pin|otp|cvv|cvc)($|[^a-z])/i;
+const HOLDS_NO_TEXT = /^(checkbox|radio|button|submit|reset|image|file|range|color)$/;
+
+/** Goes by name too, since a "show password" button turns the field into a plain one. */
+export function isSecretField(element: Element): boolean {
+  if (element.localName !== "input" && element.localName !== "textarea") return false;
+  const { type, name, id } = element as HTMLInputElement;
+  if (HOLDS_NO_TEXT.test(type)) return false;
+  return (
+    type === "password" ||
+    SECRET_AUTOCOMPLETE.test(element.getAttribute("autocomplete") ?? "") ||
+    SECRET_NAME.test(`${name} ${id}`)
+  );
+}

@@ -1,0 +1,133 @@
+// Whether a user can see an element, and whether a pointer would reach it.
+
+import { isOwnNode } from "../core/address";
+import { describe } from "./describe";
+import { contains, hostOf, innerRoot, lineage, parentOf, type Root, styleOf } from "./tree";
+
+export interface Hiding {
+  /** The element itself, or the ancestor to blame. */
+  by: Element;
+  /** Like "display:none". */
+  cause: string;
+  /** The CSS property to blame, if one is. */
+  property?: string;
+}
+
+export interface Point {
+  x: number;
+  y: number;
+}
+
+export interface Hit {
+  hittable: boolean;
+  /** The centre of the element's part in view, in its own frame's viewport. Absent when no part is in view. */
+  point?: Point;
+  /** What a pointer there would land on instead. */
+  occludedBy?: Element;
+}
+
+/** Like "opacity:0" or "ancestor div#modal display:none"; nothing for a visible element. */
+export function hiddenReason(element: Element): string | undefined {
+  const hiding = hidingOf(element);
+  return hiding && (hiding.by === element ? hiding.cause : `ancestor ${describe(hiding.by)} ${hiding.cause}`);
+}
+
+export function hidingOf(element: Element): Hiding | undefined {
+  const chain = lineage(element);
+  const styles = chain.map((at) => styleOf(at));
+  const blame = (index: number, property: string): Hiding | undefined => {
+    const by = chain[index];
+    return by && { by, property, cause: `${property}:${styles[index]?.getPropertyValue(property)}` };
+  };
+  const undisplayed = styles.findIndex((style) => style.display === "none");
+  if (undisplayed >= 0) return blame(undisplayed, "display");
+  const closed = chain.find((at, index) => index > 0 && hidesInDetails(at, chain[index - 1] as Element));
+  if (closed) return { by: closed, cause: "is closed" };
+  const skipped = styles.findIndex((style, index) => index > 0 && style.contentVisibility === "hidden");
+  if (skipped >= 0) return blame(skipped, "content-visibility");
+  // Visibility is inherited, but not into frames: the outermost of the unbroken run set it.
+  const invisible = chain.findIndex(
+    (at, index) => (index === 0 || innerRoot(at)?.nodeType === 9) && styles[index]?.visibility !== "visible",
+  );
+  if (invisible >= 0) {
+    const shown = styles.findIndex((style, index) => index > invisible && style.visibility === "visible");
+    return blame((shown < 0 ? chain.length : shown) - 1, "visibility");
+  }
+  const transparent = styles.findIndex((style) => style.opacity === "0");
+  if (transparent >= 0) return blame(transparent, "opacity");
+  return boxesOf(element).length > 0 ? undefined : { by: element, cause: "zero size" };
+}
+
+export function hidesInDetails(parent: Element, child: Node): boolean {
+  return parent.localName === "details" && !parent.hasAttribute("open") && (child as Element).localName !== "summary";
+}
+
+/** The element's boxes that have an area; for one with none, those of content that shows outside it. */
+function boxesOf(element: Element): DOMRect[] {
+  const hasArea = (box: DOMRect): boolean => box.width > 0 && box.height > 0;
+  const own = [...element.getClientRects()].filter(hasArea);
+  if (own.length > 0 || styleOf(element).overflow !== "visible") return own;
+  const content = element.ownerDocument.createRange();
+  content.selectNodeContents(element);
+  return [content.getBoundingClientRect()].filter(hasArea);
+}
+
+/** Where a frame's viewport starts, in the viewport that holds the frame. */
+export function frameOrigin(frame: Element): Point {
+  const { left, top } = frame.getBoundingClientRect();
+  const { paddingLeft, paddingTop } = styleOf(frame);
+  return {
+    x: left + frame.clientLeft + Number.parseFloat(paddingLeft),
+    y: top + frame.clientTop + Number.parseFloat(paddingTop),
+  };
+}
+
+/** The bounding box in the tab's viewport, whatever frame the element is in. */
+export function rectOf(element: Element): DOMRect {
+  const rect = DOMRect.fromRect(element.getBoundingClientRect());
+  for (let frame = hostOf(element.ownerDocument); frame; frame = hostOf(frame.ownerDocument)) {
+    const { x, y } = frameOrigin(frame);
+    rect.x += x;
+    rect.y += y;
+  }
+  return rect;
+}
+
+/** The app's topmost element at a point of `root`'s viewport, inside whatever shadow roots and frames. */
+export function elementAt({ x, y }: Point, root: Root = document): Element | undefined {
+  let top = root.elementFromPoint(x, y) ?? undefined;
+  if (isOwnNode(top)) top = root.elementsFromPoint(x, y).find((element) => !isOwnNode(element));
+  const inner = top && top.getRootNode() === root && innerRoot(top);
+  if (!top || !inner) return top;
+  const origin = inner.nodeType === 9 ? frameOrigin(top) : { x: 0, y: 0 };
+  return elementAt({ x: x - origin.x, y: y - origin.y }, inner) ?? top;
+}
+
+/** Tests the centre of the element's part in view. It does not scroll. */
+export function hitTest(element: Element): Hit {
+  const point = centreInView(element);
+  if (!point) return { hittable: false };
+  const [outer, own] = [rectOf(element), element.getBoundingClientRect()];
+  const top = elementAt({ x: point.x + outer.x - own.x, y: point.y + outer.y - own.y });
+  if (top && (contains(element, top) || showsSlottedText(element, top))) return { hittable: true, point };
+  return { hittable: false, point, occludedBy: top };
+}
+
+/** A hit on slotted text reports the host, and not the element around the slot. */
+function showsSlottedText(element: Element, hit: Element): boolean {
+  if (!hit.shadowRoot || styleOf(element).pointerEvents === "none") return false;
+  return [...hit.childNodes].some((node) => {
+    const slot = node.nodeType === 3 && parentOf(node);
+    return slot && slot !== hit && contains(element, slot);
+  });
+}
+
+function centreInView(element: Element): Point | undefined {
+  const view = element.ownerDocument.defaultView;
+  for (const box of view ? boxesOf(element) : []) {
+    const [left, right] = [Math.max(box.left, 0), Math.min(box.right, view?.innerWidth ?? 0)];
+    const [top, bottom] = [Math.max(box.top, 0), Math.min(box.bottom, view?.innerHeight ?? 0)];
+    if (left < right && top < bottom) return { x: (left + right) / 2, y: (top + bottom) / 2 };
+  }
+  return undefined;
+}
