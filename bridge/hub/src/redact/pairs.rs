@@ -1,0 +1,236 @@
+//! Secrets that their name gives away: `"password":"…"`, `?token=…`, `Cookie: …`, `API_KEY=…`.
+
+use std::{borrow::Cow, ops::Range, sync::LazyLock};
+
+use percent_encoding::percent_decode_str;
+use regex::Regex;
+
+use super::{
+    Find,
+    names::{self, COOKIE, Name, PASSWORD, STEMS, TOKEN},
+};
+
+/// From the telling part of a name to where its value starts. A blank line parts them in a multipart body.
+static NAMED: LazyLock<Regex> = LazyLock::new(|| {
+    let pattern = format!(r#"(?i-u)(?:{STEMS})[\w-]*(?:\]|%5D)?(?:\\*["']|&quot;)?(?: ?(?:=>|[:=]) *|%3D|\r\n\r\n)"#);
+    Regex::new(&pattern).expect("the pattern is valid")
+});
+
+pub(super) fn find<'a>(text: &'a str, finds: &mut Vec<Find<'a>>) {
+    let mut at = 0;
+    while let Some(named) = NAMED.find_at(text, at) {
+        let start = text[..named.start()].trim_end_matches(is_name_letter).len();
+        let link = named.as_str().trim_start_matches(is_name_letter);
+        let end = named.end() - link.len();
+        let link = link.trim_start_matches(']').trim_start_matches("%5D");
+        // The tail of an escape such as `\n` or `%26` is no part of the name.
+        let start = match text.as_bytes()[..start] {
+            [.., b'\\'] => start + 1,
+            [.., b'%'] => start + 2,
+            _ => start,
+        };
+        at = named.end();
+        if let Some(name) = names::classify(&text[start..end]) {
+            let pair = Pair { text, name, before: &text[..start], quote: leading_quote(link), link, value_at: at };
+            at = pair.find(finds).unwrap_or(at);
+        }
+    }
+}
+
+/// The secrets in `text[span]`, which is the whole value of `name`.
+pub(super) fn find_in_value<'a>(text: &'a str, span: Range<usize>, name: Name, finds: &mut Vec<Find<'a>>) {
+    let value = &text[span.clone()];
+    match name {
+        Name::Authorization => {
+            let scheme = value.split_once(' ').filter(|(scheme, _)| is_scheme(scheme));
+            let secret = scheme.map_or(value, |(_, secret)| secret.trim_start());
+            if !names::is_no_secret(secret) && !is_scheme(secret) {
+                // "Bearer Bearer …" is a common bug, and must stay visible.
+                let secret = secret.trim_start_matches("Bearer ");
+                finds.push(Find::verbatim(text, span.end - secret.len()..span.end, TOKEN));
+            }
+        }
+        Name::Cookie | Name::SetCookie => find_in_cookies(text, span, name, finds),
+        _ => finds.extend(names::kind_under(name, value, false).map(|kind| Find::verbatim(text, span, kind))),
+    }
+}
+
+fn is_scheme(word: &str) -> bool {
+    ["bearer", "basic", "token", "digest", "negotiate", "apikey", "jwt", "dpop", "oauth", "aws4-hmac-sha256"]
+        .iter()
+        .any(|scheme| scheme.eq_ignore_ascii_case(word))
+}
+
+/// Names, attributes and short settings such as `theme=dark` stay.
+fn find_in_cookies<'a>(text: &'a str, span: Range<usize>, header: Name, finds: &mut Vec<Find<'a>>) {
+    let mut end = span.start;
+    for part in text[span].split_inclusive([';', ',', '\n']) {
+        end += part.len();
+        let cookie = part.trim_end_matches([';', ',', '\n', ' ']);
+        let Some((name, value)) = cookie.split_once('=') else { continue };
+        let is_attribute = ["path", "domain", "expires", "max-age", "samesite", "priority"]
+            .iter()
+            .any(|attribute| attribute.eq_ignore_ascii_case(name.trim()));
+        let kind = match names::classify(name) {
+            _ if names::is_no_secret(value) || header == Name::SetCookie && is_attribute => continue,
+            Some(_) => TOKEN,
+            None if value.len() >= 12 => COOKIE,
+            None => continue,
+        };
+        let value_end = end - (part.len() - cookie.len());
+        let secret = percent_decode_str(value).decode_utf8_lossy();
+        finds.push(Find { span: value_end - value.len()..value_end, kind, secret, quote: "" });
+    }
+}
+
+struct Pair<'a> {
+    text: &'a str,
+    name: Name,
+    before: &'a str,
+    /// The quote that closes the name, with its backslashes.
+    quote: &'a str,
+    /// All between the name and the value.
+    link: &'a str,
+    value_at: usize,
+}
+
+impl<'a> Pair<'a> {
+    /// Returns where the search goes on, if that is past the value's start.
+    fn find(&self, finds: &mut Vec<Find<'a>>) -> Option<usize> {
+        let rest = &self.text[self.value_at..];
+        let is_conditional = self.before.strip_suffix(self.quote).is_some_and(|before| before.ends_with("? "));
+        if is_conditional || rest.starts_with('=') {
+            return None;
+        }
+        let listed = usize::from(rest.starts_with('[') && !self.quote.is_empty());
+        let quote = leading_quote(&rest[listed..]);
+        let found = finds.len();
+        if !quote.is_empty() {
+            self.find_quoted(self.value_at + listed + quote.len(), quote, finds);
+        } else if self.link.ends_with('\n') {
+            let length = rest.find('\r').filter(|_| self.before.ends_with("name=\""))?;
+            find_in_value(self.text, self.value_at..self.value_at + length, self.name, finds);
+        } else {
+            self.find_bare(finds);
+        }
+        finds[found..].last().map(|find| find.span.end)
+    }
+
+    fn find_quoted(&self, start: usize, quote: &str, finds: &mut Vec<Find<'a>>) {
+        let rest = &self.text[start..];
+        // In `log("token:", x)` the quote closes the string that the name is in.
+        if self.quote.is_empty() && rest.starts_with([' ', ',', ':', ';', '+', ')', ']', '}', '>', '\n', '\\']) {
+            return;
+        }
+        let found = finds.len();
+        find_in_value(self.text, start..start + quoted_length(rest, quote), self.name, finds);
+        for find in &mut finds[found..] {
+            for _ in 0..quote.len().ilog2() + 1 {
+                if find.secret.contains('\\')
+                    && let Ok(plain) = serde_json::from_str::<String>(&format!("\"{}\"", find.secret))
+                {
+                    find.secret = plain.into();
+                }
+            }
+        }
+    }
+
+    fn find_bare(&self, finds: &mut Vec<Find<'a>>) {
+        let rest = bounded(&self.text[self.value_at..]);
+        let up_to = |stops: &[char]| &rest[..rest.find(stops).unwrap_or(rest.len())];
+        let span = |value: &str| self.value_at..self.value_at + value.len();
+        let is_header = matches!(self.name, Name::Authorization | Name::Cookie | Name::SetCookie);
+        if is_header && self.quote.is_empty() && self.link != "=" {
+            let line = up_to(&['\r', '\n', '"', '\'', '\\', '`', '<']).trim_end();
+            let mut words = line.split(' ');
+            let first = words.next().unwrap_or_default();
+            let value = match self.name {
+                Name::Authorization if is_scheme(first) => {
+                    &line[..first.len() + words.next().map_or(0, |word| word.len() + 1)]
+                }
+                Name::Authorization if names::looks_random(first) => first,
+                Name::Authorization => return,
+                _ => line,
+            };
+            return find_in_value(self.text, span(value), self.name, finds);
+        }
+        let name = if self.name == Name::Authorization { Name::Secret(TOKEN) } else { self.name };
+
+        let word = up_to(&[' ', '\t', '\r', '\n', '"', '\\', '`', '<', '>', '&']);
+        let is_nested = self.link.starts_with('%');
+        let is_assigned = self.link == "=" || is_nested;
+        let in_url = is_nested
+            || is_assigned && (self.before.ends_with(['?', '&', '#', '[']) || self.before.ends_with("&amp;"))
+            || is_assigned && (self.before.is_empty() || rest[word.len()..].starts_with('&'));
+        let value = match in_url {
+            true => {
+                word.split('#').next().and_then(|value| value.split("%26").next().filter(|_| is_nested).or(Some(value)))
+            }
+            false => word.split([',', ';', '}', ']', ')']).next(),
+        };
+        let value = value.unwrap_or_default();
+        let value = if rest[value.len()..].starts_with('&') || value.len() == rest.len() && in_url {
+            value
+        } else {
+            value.trim_end_matches(['\'', ')', ',', ';', '.'])
+        };
+        let is_code = value.starts_with(['{', '[']) || !in_url && (value.starts_with('$') || value.contains('('));
+        let is_number = value.len() >= 4 && value.bytes().all(|byte| byte.is_ascii_digit());
+        let is_pin = is_number && name == Name::Secret(PASSWORD);
+        let is_certain = in_url || is_assigned && !self.before.ends_with('.') || is_pin;
+        let is_json_number = !self.quote.is_empty() && value.parse::<f64>().is_ok();
+        if is_code || !(is_certain || names::looks_random(value) && !is_json_number) {
+            return;
+        }
+        let secret = if in_url { decode_form(value, name) } else { value.into() };
+        let quote = if is_json_number { self.quote } else { "" };
+        finds.extend(names::kind_under(name, &secret, in_url).map(|kind| Find {
+            span: span(value),
+            kind,
+            secret,
+            quote,
+        }));
+    }
+}
+
+fn is_name_letter(letter: char) -> bool {
+    letter.is_ascii_alphanumeric() || matches!(letter, '_' | '-')
+}
+
+/// No value is followed further than this, which keeps the work linear.
+fn bounded(text: &str) -> &str {
+    &text[..text.floor_char_boundary(8 << 10)]
+}
+
+/// A `+` is a space in a password that a form sent, and itself in a token that was pasted into a URL.
+fn decode_form(value: &str, name: Name) -> Cow<'_, str> {
+    if name == Name::Secret(PASSWORD) && value.contains('+') {
+        return percent_decode_str(&value.replace('+', " ")).decode_utf8_lossy().into_owned().into();
+    }
+    percent_decode_str(value).decode_utf8_lossy()
+}
+
+/// The quote that `text` starts with, with the backslashes that each enclosing JSON string adds.
+pub(super) fn leading_quote(text: &str) -> &str {
+    let unescaped = text.trim_start_matches('\\');
+    let quote = ["\"", "'", "`", "&quot;"].into_iter().find(|quote| unescaped.starts_with(quote));
+    quote.map_or("", |quote| &text[..text.len() - unescaped.len() + quote.len()])
+}
+
+/// Up to the closing quote. A value that was cut runs to the end of its line, or of the string that it is in.
+pub(super) fn quoted_length(text: &str, quote: &str) -> usize {
+    let text = bounded(text);
+    let closer = quote.trim_start_matches('\\');
+    let escapes = quote.len() - closer.len();
+    let mut backslashes = 0;
+    for (at, byte) in text.bytes().enumerate() {
+        if text.as_bytes()[at..].starts_with(closer.as_bytes()) && backslashes % (2 * escapes + 2) == escapes {
+            return at - escapes;
+        }
+        if byte == b'\n' || byte == b'"' && quote != "\"" && backslashes % 2 == 0 {
+            return at;
+        }
+        backslashes = if byte == b'\\' { backslashes + 1 } else { 0 };
+    }
+    text.len()
+}
