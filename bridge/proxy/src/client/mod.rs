@@ -15,6 +15,7 @@ use hyper_util::{
 use url::Url;
 
 use self::{dial::Dialler, trust::Trust};
+pub(crate) use self::{dial::addresses_of, trust::ciphers};
 use crate::{Body, whole};
 
 /// Marks Tabwire's own requests, which are not the app's traffic.
