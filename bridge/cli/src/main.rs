@@ -1,1 +1,68 @@
-fn main() {}
+//! `tabwire`: the MCP launcher, the headless hub, and the hub's commands for a terminal.
+
+mod commands;
+mod launcher;
+
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+use tabwire_protocol::home::Home;
+
+#[derive(Parser)]
+#[command(version, about)]
+struct Arguments {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Serve MCP on stdin and stdout; this is what an agent's config names
+    Mcp,
+    /// Run the hub without the tray app
+    Serve(commands::serve::Options),
+    /// Stop the hub, with its dev processes and proxies
+    Stop,
+    /// Show sessions, tabs and origins that wait for approval
+    Status(commands::status::Options),
+    /// List, allow, deny or forget page origins
+    #[command(subcommand)]
+    Origins(commands::origins::Action),
+    /// Call a tool, as an agent would
+    Call(commands::call::Options),
+    /// Open a small app with planted bugs for an agent to find
+    Demo,
+    /// Print the tool reference as Markdown
+    Tools,
+}
+
+fn main() -> ExitCode {
+    run(Arguments::parse().command).unwrap_or_else(|error| {
+        commands::complain(&format!("{error:#}"));
+        ExitCode::FAILURE
+    })
+}
+
+fn run(command: Command) -> anyhow::Result<ExitCode> {
+    let runtime = match command {
+        Command::Serve(_) => tabwire_hub::runtime()?,
+        _ => tokio::runtime::Builder::new_current_thread().enable_all().build()?,
+    };
+    let outcome = runtime.block_on(async {
+        let home = Home::from_env;
+        match command {
+            Command::Mcp => launcher::run(home()?).await?,
+            Command::Serve(options) => commands::serve::run(&home()?, options).await?,
+            Command::Stop => commands::stop::run(&home()?).await?,
+            Command::Status(options) => commands::status::run(&home()?, options).await?,
+            Command::Origins(action) => commands::origins::run(&home()?, action).await?,
+            Command::Call(options) => return commands::call::run(&home()?, options).await,
+            Command::Demo => commands::demo::run(&home()?).await?,
+            Command::Tools => commands::say(tabwire_hub::tool_reference().trim_end()),
+        }
+        Ok(ExitCode::SUCCESS)
+    });
+    // Dropping the runtime would wait for a read of stdin that may never end.
+    runtime.shutdown_background();
+    outcome
+}

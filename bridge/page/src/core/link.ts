@@ -112,7 +112,7 @@ function disconnect(): void {
 function retry(): void {
   retryTimer = setTimer(() => {
     nativeFetch(`${hubUrl}/tabwire/ping`, { cache: "no-store", credentials: "omit" }).then(
-      (response) => (response.ok ? connect() : retry()),
+      (response) => (response.status === 204 ? connect() : retry()),
       retry,
     );
   }, retryMs);

@@ -1,0 +1,36 @@
+use tabwire_protocol::{client::Client, control::Request, home::Home, variables::Environment};
+
+use super::{interrupted, say};
+
+pub async fn run(home: &Home) -> anyhow::Result<()> {
+    let interrupted = interrupted()?;
+    let hub = Client::connect_or_start(home).await?;
+    let url: String = hub.request(Request::Demo).await?;
+    let launcher = std::env::current_exe()?;
+    let launcher = launcher.display();
+    say(&format!(
+        "The demo is at {url}
+
+Add Tabwire to your agent, if you have not yet:
+  {launcher} setup
+
+Then ask it:
+  Use Tabwire to find out why \"Send invoice\" does nothing in the open tab.
+  Why can't I click Export?
+  Why does Remind fail for Corner Bakery?
+  Why is the \"Awaiting payment\" label cut off?
+
+Or see for yourself what the agent would get:
+  {launcher} call click '{{\"selector\":\"#send\"}}'
+
+Press Ctrl-C when you are done."
+    ));
+    if let Err(error) = tabwire_hub::open_in_browser(&url, &Environment::current()) {
+        say(&format!("No browser was opened ({error}), so open {url} yourself."));
+    }
+    tokio::select! {
+        () = interrupted => {}
+        () = hub.closed() => say("The hub has stopped, and the demo with it."),
+    }
+    Ok(())
+}

@@ -1,0 +1,45 @@
+//! The little of JSON-RPC that the launcher must understand.
+
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+pub const PARSE_ERROR: i32 = -32700;
+pub const INVALID_REQUEST: i32 = -32600;
+const INTERNAL_ERROR: i32 = -32603;
+
+#[derive(Default, Deserialize)]
+pub struct Head {
+    pub id: Option<Value>,
+    pub method: Option<String>,
+}
+
+/// A request that the hub has not answered yet.
+pub struct Unanswered {
+    pub id: Value,
+    pub is_tool_call: bool,
+}
+
+impl Unanswered {
+    /// A tool call fails as a result, so that the model reads the cause.
+    pub fn failure(&self, cause: &str, needs_result_type: bool) -> Value {
+        if !self.is_tool_call {
+            return error(&self.id, INTERNAL_ERROR, cause);
+        }
+        let mut result = json!({ "content": [{ "type": "text", "text": cause }], "isError": true });
+        if needs_result_type {
+            result["resultType"] = "complete".into();
+        }
+        json!({ "jsonrpc": "2.0", "id": self.id, "result": result })
+    }
+}
+
+pub fn error(id: &Value, code: i32, message: &str) -> Value {
+    json!({ "jsonrpc": "2.0", "id": id, "error": { "code": code, "message": message } })
+}
+
+/// The id in a fragment of a message, or `null`.
+pub fn id_in(fragment: &str) -> Value {
+    let after_name = fragment.split_once("\"id\":").map(|(_, rest)| rest).unwrap_or_default();
+    let id = serde_json::Deserializer::from_str(after_name).into_iter().next();
+    id.and_then(Result::ok).unwrap_or_default()
+}

@@ -1,0 +1,188 @@
+//! The launcher's one connection to the hub, made when a request needs it and again after the hub has died.
+
+use std::{fs::File, io::Write, path::PathBuf};
+
+use serde_json::Value;
+use tabwire_protocol::{
+    client::{Connection, Error},
+    control::{Role, hold_claim},
+    home::Home,
+    json::mend_surrogates,
+    socket::read_line,
+};
+use tokio::{
+    io::{AsyncBufReadExt, AsyncWriteExt},
+    sync::mpsc,
+    time::{Duration, Instant},
+};
+
+use super::{
+    Input,
+    message::{Head, INVALID_REQUEST, PARSE_ERROR, Unanswered, error, id_in},
+};
+use crate::commands::complain;
+
+/// After stdin closes, answers that come this soon are still passed on: a script may pipe requests in.
+const LAST_ANSWERS: Duration = Duration::from_secs(1);
+const HUB_DIED: &str = "The Tabwire hub stopped during this call, which may or may not have run and is not repeated. The next call starts the hub again.";
+
+pub struct Relay {
+    home: Home,
+    program: PathBuf,
+    hub: Option<Connection>,
+    session: Option<String>,
+    claim: Option<File>,
+    /// The client's `initialize`, to repeat to the next hub. Clients of newer revisions send none.
+    initialize: Option<String>,
+    unanswered: Vec<Unanswered>,
+}
+
+impl Relay {
+    pub fn new(home: Home, program: PathBuf) -> Self {
+        Self { home, program, hub: None, session: None, claim: None, initialize: None, unanswered: Vec::new() }
+    }
+
+    pub async fn run(mut self, mut inputs: mpsc::Receiver<Input>) {
+        let mut answer = Vec::new();
+        let mut ending: Option<Instant> = None;
+        while ending.is_none() || !self.unanswered.is_empty() {
+            let from_hub = async { self.hub.as_mut()?.reader.read_until(b'\n', &mut answer).await.ok().or(Some(0)) };
+            tokio::select! {
+                // A dead hub must be noticed before a request is sent to it.
+                biased;
+                Some(_) = from_hub => {
+                    if answer.ends_with(b"\n") {
+                        self.pass_on(&answer);
+                    } else {
+                        self.lose_hub();
+                    }
+                    answer = Vec::new();
+                }
+                input = inputs.recv(), if ending.is_none() => match input {
+                    Some(input) => self.take(input).await,
+                    None => ending = Some(Instant::now() + LAST_ANSWERS),
+                },
+                () = async { tokio::time::sleep_until(ending.unwrap_or_else(Instant::now)).await }, if ending.is_some() => return,
+            }
+        }
+    }
+
+    fn pass_on(&mut self, line: &[u8]) {
+        print_line(line);
+        if let Ok(Head { id: Some(id), method: None }) = serde_json::from_slice(line) {
+            self.unanswered.retain(|request| request.id != id);
+        }
+    }
+
+    fn lose_hub(&mut self) {
+        self.hub = None;
+        for request in std::mem::take(&mut self.unanswered) {
+            print_message(&request.failure(HUB_DIED, self.initialize.is_none()));
+        }
+    }
+
+    async fn take(&mut self, input: Input) {
+        let bytes = match input {
+            Input::Line(bytes) => bytes,
+            Input::Oversized(ends) => {
+                let cause = "The message is over the limit of 16 MB. Send less.";
+                return print_message(&error(&id_in(&String::from_utf8_lossy(&ends)), INVALID_REQUEST, cause));
+            }
+        };
+        let text = String::from_utf8_lossy(&bytes);
+        let line = format!("{}\n", mend_surrogates(text.trim_start_matches('\u{feff}').trim()));
+        // Parsed whole, since the hub would pass over a message that is nested too deeply without an answer.
+        let message = match serde_json::from_str::<Value>(&line) {
+            Ok(message) => message,
+            Err(_) if line == "\n" => return,
+            Err(cause) => {
+                return print_message(&error(&id_in(&line), PARSE_ERROR, &format!("This is not JSON: {cause}")));
+            }
+        };
+        match (message.get("id"), message["method"].as_str()) {
+            (Some(id @ (Value::Number(_) | Value::String(_))), Some(method)) => {
+                self.request(Unanswered { id: id.clone(), is_tool_call: method == "tools/call" }, method, line).await;
+            }
+            (None, Some(method)) => {
+                if method == "notifications/cancelled" {
+                    self.unanswered.retain(|request| request.id != message["params"]["requestId"]);
+                }
+                self.send(&line).await;
+            }
+            _ => print_message(&error(
+                &message["id"],
+                INVALID_REQUEST,
+                "This is not a JSON-RPC request or notification.",
+            )),
+        }
+    }
+
+    async fn request(&mut self, request: Unanswered, method: &str, line: String) {
+        let delivered = if method == "server/discover" && self.session.is_none() {
+            self.discover(&line).await.map(|()| false)
+        } else {
+            self.deliver(&line).await.map(|()| true)
+        };
+        match delivered {
+            Ok(true) => self.unanswered.push(request),
+            Ok(false) => {}
+            Err(cause) => {
+                complain(&cause.to_string());
+                print_message(
+                    &request.failure(&format!("Tabwire cannot serve this: {cause}"), self.initialize.is_none()),
+                );
+            }
+        }
+        if method == "initialize" && self.hub.is_some() {
+            self.initialize = Some(line);
+        }
+    }
+
+    /// Clients probe with a launcher that they then throw away, so this takes no name or port.
+    async fn discover(&self, line: &str) -> Result<(), Error> {
+        let mut hub = Connection::open_or_start(&self.home, Role::Discovery, &self.program).await?;
+        print_message(&exchange(&mut hub, line).await?);
+        Ok(())
+    }
+
+    /// A line that could not be written has reached no hub, so it is safe to give it to the next.
+    async fn deliver(&mut self, line: &str) -> Result<(), Error> {
+        if self.send(line).await {
+            return Ok(());
+        }
+        let role = Role::Session { resume: self.session.clone() };
+        let mut hub = Connection::open_or_start(&self.home, role, &self.program).await?;
+        self.session = hub.admission.session.take();
+        self.claim = self.session.as_ref().and_then(|name| hold_claim(&self.home, name).ok());
+        if let Some(initialize) = &self.initialize {
+            exchange(&mut hub, initialize).await?;
+            hub.writer.write_all(b"{\"jsonrpc\":\"2.0\",\"method\":\"notifications/initialized\"}\n").await?;
+        }
+        self.hub = Some(hub);
+        self.send(line).await.then_some(()).ok_or(Error::HubStopped)
+    }
+
+    async fn send(&mut self, line: &str) -> bool {
+        let Some(hub) = &mut self.hub else { return false };
+        let sent = hub.writer.write_all(line.as_bytes()).await.is_ok();
+        if !sent {
+            self.lose_hub();
+        }
+        sent
+    }
+}
+
+async fn exchange(hub: &mut Connection, line: &str) -> Result<Value, Error> {
+    hub.writer.write_all(line.as_bytes()).await?;
+    read_line(&mut hub.reader).await?.ok_or(Error::HubStopped)
+}
+
+fn print_message(message: &Value) {
+    print_line(format!("{message}\n").as_bytes());
+}
+
+/// A client that has closed stdout closes stdin too, which ends the launcher.
+fn print_line(line: &[u8]) {
+    let mut stdout = std::io::stdout().lock();
+    let _ = stdout.write_all(line).and_then(|()| stdout.flush());
+}

@@ -1,0 +1,67 @@
+//! The hub's state as the window and `tabwire status` show it.
+
+use std::sync::Arc;
+
+use tabwire_protocol::{VERSION, control::*};
+
+use crate::{hub::Hub, session::Session, state::State, tab::Tab, text::cut};
+
+pub fn status(hub: &Hub) -> Status {
+    let state = hub.state();
+    let settings = &state.settings;
+    Status {
+        pid: std::process::id(),
+        version: VERSION.into(),
+        ports: state.open_ports(),
+        sessions: state.sessions.iter().map(|session| session_status(&state, session)).collect(),
+        tabs: state.tabs.iter().filter(|tab| is_connected(tab)).map(|tab| tab_status(hub, &state, tab)).collect(),
+        pending_origins: state.pending_origins(),
+        origins: state.known_origins(),
+        assignments: (settings.origin_projects.iter())
+            .map(|(origin, project)| Assignment { origin: origin.to_string(), project: project.clone() })
+            .collect(),
+        settings: SettingsStatus {
+            host_suffixes: settings.host_suffixes.clone(),
+            redact_secrets: settings.redact_secrets,
+            show_panel: settings.show_panel,
+        },
+        processes: Vec::new(),
+        proxies: Vec::new(),
+        problems: settings.problem.iter().cloned().collect(),
+    }
+}
+
+fn is_connected(tab: &Arc<Tab>) -> bool {
+    tab.link().is_some()
+}
+
+fn session_status(state: &State, session: &Session) -> SessionStatus {
+    let tabs: Vec<_> = state.tabs_of(session).into_iter().filter(is_connected).map(|tab| tab.id.clone()).collect();
+    SessionStatus {
+        name: session.name.clone(),
+        client: session.client.get().cloned(),
+        project: session.project.clone(),
+        port: session.port,
+        active_tab: tabs.first().cloned(),
+        tabs,
+        calls: session.latest_calls(),
+    }
+}
+
+fn tab_status(hub: &Hub, state: &State, tab: &Tab) -> TabStatus {
+    let presence = tab.presence();
+    let shown = |text: &str| cut(&hub.redactor.text(text), 500).into_owned();
+    TabStatus {
+        id: tab.id.clone(),
+        title: shown(&presence.title),
+        url: shown(&presence.url),
+        origin: tab.origin.to_string(),
+        browser: tab.browser().into(),
+        port: tab.route().port,
+        project: state.project_of(tab),
+        sessions: state.audience(tab).iter().map(|session| session.name.clone()).collect(),
+        errors: hub.journal.error_count(&tab.source()),
+        hidden: presence.hidden,
+        paused: tab.is_paused(),
+    }
+}
