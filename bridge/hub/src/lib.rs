@@ -16,6 +16,7 @@ pub mod reply;
 mod serve;
 pub mod session;
 pub mod settings;
+mod signals;
 pub mod state;
 pub mod tab;
 pub mod text;
@@ -24,4 +25,5 @@ pub mod web;
 
 pub use browser::open_in_browser;
 pub use serve::{HubLock, Lifetime, runtime, serve};
+pub use signals::interrupted;
 pub use tools::reference as tool_reference;
