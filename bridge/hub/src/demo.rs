@@ -15,9 +15,6 @@ use crate::{
     web::{self, Entrance, Request, Response},
 };
 
-/// Tried first, so that an open demo tab finds the next hub's demo.
-const USUAL_PORT: u16 = 8764;
-
 #[derive(Embed)]
 #[folder = "demo"]
 struct Files;
@@ -32,7 +29,8 @@ impl Demo {
         if let Some((url, _)) = &*running {
             return Ok(url.clone());
         }
-        let listeners = web::bind_loopback(USUAL_PORT).or_else(|_| web::bind_loopback(0))?;
+        // The same port each time, so that an open demo tab finds the next hub's demo.
+        let listeners = web::bind_loopback(port - 1).or_else(|_| web::bind_loopback(0))?;
         let url = format!("http://localhost:{}/", listeners[0].local_addr()?.port());
         let (hub, entrance) = (hub.clone(), Entrance::Own(Route { port, project: None, is_demo: true }));
         *running = Some((

@@ -157,6 +157,16 @@ impl Client {
         Ok(Connection::open_or_start(home, Role::Control, &std::env::current_exe()?).await?.into())
     }
 
+    /// Waits for somebody else to start a hub, as after `tabwire stop`.
+    pub async fn connect_when_running(home: &Home) -> Result<Self, Error> {
+        loop {
+            match Self::connect(home).await {
+                Err(Error::NoHub) => tokio::time::sleep(Duration::from_millis(250)).await,
+                connected => return connected,
+            }
+        }
+    }
+
     pub async fn request<T: DeserializeOwned>(&self, request: Request) -> Result<T, Error> {
         let id = self.next_id.fetch_add(1, Ordering::Relaxed);
         let (sender, reply) = oneshot::channel();

@@ -29,8 +29,17 @@ Press Ctrl-C when you are done."
         say(&format!("No browser was opened ({error}), so open {url} yourself."));
     }
     tokio::select! {
-        () = interrupted => {}
-        () = hub.closed() => say("The hub has stopped, and the demo with it."),
+        () = interrupted => Ok(()),
+        ended = follow_hubs(home, hub) => ended,
     }
-    Ok(())
+}
+
+/// The hub serves the demo, so each later hub is asked to serve it again.
+async fn follow_hubs(home: &Home, mut hub: Client) -> anyhow::Result<()> {
+    loop {
+        hub.closed().await;
+        say("The hub has stopped. The demo comes back with the next one.");
+        hub = Client::connect_when_running(home).await?;
+        hub.request::<String>(Request::Demo).await?;
+    }
 }

@@ -1,6 +1,11 @@
 //! The loopback ports that pages dial, and whose they are.
 
-use std::{collections::BTreeSet, io, path::PathBuf, sync::Arc};
+use std::{
+    collections::{BTreeSet, btree_map::Entry},
+    io,
+    path::PathBuf,
+    sync::Arc,
+};
 
 use anyhow::bail;
 use tokio_util::task::AbortOnDropHandle;
@@ -56,8 +61,8 @@ impl State {
     }
 
     fn listen(&mut self, hub: &Arc<Hub>, port: u16) -> io::Result<()> {
-        if !self.ports.contains_key(&port) {
-            self.ports.insert(port, Port { _accepting: web::listen_for_pages(hub, port)?, reserved_for: None });
+        if let Entry::Vacant(closed) = self.ports.entry(port) {
+            closed.insert(Port { _accepting: web::listen_for_pages(hub, port)?, reserved_for: None });
         }
         Ok(())
     }
