@@ -1,12 +1,13 @@
 // The page script's entry. It runs once per tab: a frame hands its window to the top one.
 
+import { capture } from "./capture";
 import { addCommands } from "./core/commands";
 import type { Feature } from "./core/feature";
 import { startLink } from "./core/link";
 import { quietly, type Realm } from "./core/native";
 import { pageInfo } from "./core/page-info";
 
-const features: Feature[] = [pageInfo];
+const features: Feature[] = [capture, pageInfo];
 
 const ADOPT = Symbol.for("tabwire");
 type Host = { [ADOPT]?: (realm: Realm) => void };

@@ -2,7 +2,7 @@
 
 export type ConsoleEvent = { level: Level, args: unknown[], 
 /**
- * The console method when it is not a level's name, or `uncaught` or `unhandledrejection`.
+ * The console method when it is not a level's name, or `uncaught`, `unhandledrejection`, `resource` or `csp`.
  */
 method?: string, 
 /**
@@ -31,7 +31,11 @@ duration?: number, error?: string, requestHeaders: Record<string, string>, reque
 /**
  * The stack of the code that made the request.
  */
-caller?: string, };
+caller?: string, 
+/**
+ * Set when `mock_network` had a hand in it.
+ */
+mocked?: boolean, };
 
 export type Level = "log" | "info" | "debug" | "warn" | "error";
 

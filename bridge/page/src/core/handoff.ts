@@ -13,16 +13,29 @@ export interface Handoff {
   batches: SealedBatch[];
 }
 
+const carriers = new Map<string, { save(): unknown; restore(state: unknown): void }>();
+let carried: Record<string, unknown> = {};
+
+/** Keeps a feature's state, as JSON data, from each document to the next. */
+export function carryOver<State>(name: string, save: () => State, restore: (state: State) => void): void {
+  carriers.set(name, { save, restore });
+  if (name in carried) restore(carried[name] as State);
+}
+
 export function takeHandoff(): Handoff | undefined {
   return quietly(() => {
     const stored = sessionStorage.getItem(KEY);
     sessionStorage.removeItem(KEY);
-    return stored ? parse(stored) : undefined;
+    const handoff = stored ? parse(stored) : undefined;
+    carried = handoff?.carried ?? {};
+    for (const [name, { save, restore }] of carriers) carryOver(name, save, restore);
+    return handoff;
   });
 }
 
 export function leaveHandoff(handoff: Handoff): void {
+  carried = Object.fromEntries(Array.from(carriers, ([name, { save }]) => [name, save()]));
   // The first write keeps the tab's id even when the second finds the storage full.
-  quietly(() => sessionStorage.setItem(KEY, stringify({ ...handoff, batches: [] })));
-  quietly(() => sessionStorage.setItem(KEY, stringify(handoff)));
+  quietly(() => sessionStorage.setItem(KEY, stringify({ ...handoff, carried, batches: [] })));
+  quietly(() => sessionStorage.setItem(KEY, stringify({ ...handoff, carried })));
 }

@@ -8,6 +8,11 @@ const RING_SIZE = 1000;
 const BATCH_CHARACTERS = 1 << 19;
 /** With this much unacknowledged, events stay queued: a flood then costs the page its oldest logs, not its memory. */
 const IN_FLIGHT_CHARACTERS = 1 << 21;
+/** A burst of events goes out in a few large batches, since each send costs more than an event does. */
+const IN_FLIGHT_BATCHES = 8;
+
+/** The error of a request that the app called off, which is no failure. */
+export const ABORTED = "aborted";
 
 export interface SealedBatch {
   document: string;
@@ -20,6 +25,9 @@ type Queued = PageEvent & { order: number };
 export const documentId: string = randomId(8);
 
 let rings = new Map<string, Queued[]>();
+/** The requests under way that have news. */
+const inProgress = new Map<Event, Queued>();
+const flushListeners: (() => void)[] = [];
 let dropped: Record<string, number> = {};
 let unacknowledged: SealedBatch[] = [];
 let order = 0;
@@ -29,9 +37,21 @@ let send: ((frame: string) => void) | undefined;
 
 /** Errors and failed requests have rings of their own, so that noise never evicts them. */
 function ringOf(event: Event): string {
-  if (event.type === "console" && event.level === "error") return "error";
-  if (event.type === "http" && (event.error || (event.status ?? 0) >= 400)) return "failed_http";
-  return event.type;
+  const hasFailed =
+    event.type === "http"
+      ? (event.error && event.error !== ABORTED) || (event.status ?? 0) >= 400
+      : "level" in event && event.level === "error";
+  return hasFailed ? `failed_${event.type}` : event.type;
+}
+
+/** Queues an event that is still changing. It costs no send of its own, but goes with the next batch as it is by then. */
+export function emitProgress(event: Event, ts: number): void {
+  if (!inProgress.has(event)) inProgress.set(event, { ts, event, order: order++ });
+}
+
+/** Lets a feature emit what it has held back, before the hub reads the journal or the page goes. */
+export function beforeFlush(listener: () => void): void {
+  flushListeners.push(listener);
 }
 
 /** Queues an event of plain, bounded data. It is sent from a microtask. */
@@ -39,7 +59,9 @@ export function emit(event: Event, ts: number = now()): void {
   const name = ringOf(event);
   const ring = rings.get(name) ?? [];
   rings.set(name, ring);
-  if (ring.push({ ts, event, order: order++ }) === 2 * RING_SIZE) {
+  const queued = inProgress.get(event) ?? { ts, event, order: order++ };
+  inProgress.delete(event);
+  if (ring.push(queued) === 2 * RING_SIZE) {
     ring.splice(0, RING_SIZE);
     dropped[name] = (dropped[name] ?? 0) + RING_SIZE;
   }
@@ -52,7 +74,8 @@ export function emit(event: Event, ts: number = now()): void {
 }
 
 function seal(): SealedBatch[] {
-  const queued = [...rings.values()].flat().sort((a, b) => a.order - b.order);
+  const queued = [...rings.values(), ...inProgress.values()].flat().sort((a, b) => a.order - b.order);
+  inProgress.clear();
   rings = new Map();
   const sealed: SealedBatch[] = [];
   let events = "";
@@ -70,11 +93,17 @@ function seal(): SealedBatch[] {
 
 /** Sends all that is queued, so that the hub has it before whatever is sent next. */
 export function flush(): void {
-  if (send && rings.size > 0) for (const batch of seal()) send(batch.frame);
+  for (const listener of flushListeners) listener();
+  sendQueued();
+}
+
+function sendQueued(): void {
+  if (send && rings.size + inProgress.size > 0) for (const batch of seal()) send(batch.frame);
 }
 
 function flushUnlessCongested(): void {
-  if (unacknowledged.reduce((sum, batch) => sum + batch.frame.length, 0) < IN_FLIGHT_CHARACTERS) flush();
+  if (rings.size === 0 || unacknowledged.length >= IN_FLIGHT_BATCHES) return;
+  if (unacknowledged.reduce((sum, batch) => sum + batch.frame.length, 0) < IN_FLIGHT_CHARACTERS) sendQueued();
 }
 
 export function acknowledge(document: string, upTo: number): void {

@@ -56,7 +56,7 @@ pub struct ConsoleEvent {
     pub level: Level,
     #[cfg_attr(test, ts(type = "unknown[]"))]
     pub args: Vec<Value>,
-    /// The console method when it is not a level's name, or `uncaught` or `unhandledrejection`.
+    /// The console method when it is not a level's name, or `uncaught`, `unhandledrejection`, `resource` or `csp`.
     pub method: Option<String>,
     /// The thrown or logged error's stack, or that of `console.trace` and `console.assert`, in the browser's format.
     pub stack: Option<String>,
@@ -86,6 +86,8 @@ pub struct HttpEvent {
     pub response_body: Option<String>,
     /// The stack of the code that made the request.
     pub caller: Option<String>,
+    /// Set when `mock_network` had a hand in it.
+    pub mocked: Option<bool>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]

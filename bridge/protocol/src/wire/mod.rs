@@ -2,3 +2,4 @@
 
 pub mod events;
 pub mod link;
+pub mod mocks;

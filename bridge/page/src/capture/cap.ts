@@ -1,0 +1,14 @@
+// Size caps. Those of the journal are a little lower, so that it sees whole a secret that lies across its own.
+
+export const BODY_CHARACTERS = 12_288;
+export const LINE_CHARACTERS = 4096;
+
+/** Ends text that was cut. A short last word goes too: it may be too little of a secret for the hub to recognise. */
+export function cutShort(start: string, total: number | string): string {
+  const lastWord = /[^\w.-]([\w.-]*)$/.exec(start.slice(-40))?.[1] ?? "";
+  return `${start.slice(0, start.length - lastWord.length).replace(/[\ud800-\udbff]$/, "")}…[truncated from ${total}]`;
+}
+
+export function cap(text: string, limit: number = LINE_CHARACTERS): string {
+  return text.length <= limit ? text : cutShort(text.slice(0, limit), text.length);
+}

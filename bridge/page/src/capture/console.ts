@@ -1,0 +1,113 @@
+// The console's methods: https://console.spec.whatwg.org
+
+import type { Level } from "@wire/events";
+import { quietly, type Realm, stringify } from "../core/native";
+import { emit } from "../core/outbox";
+import { cap } from "./cap";
+import { isA, isObject } from "./inspect";
+import { serialize } from "./serialize";
+import { rationedStack, stackOf } from "./stack";
+import { wrap } from "./wrap";
+
+const LEVELS = ["log", "info", "debug", "warn", "error"] as const;
+
+const problemStack = rationedStack();
+const chatterStack = rationedStack();
+
+/** Looking at a proxy runs its traps, and they may log. */
+let isLooking = false;
+let isLogging = false;
+
+function asText(value: unknown): string {
+  const [data] = serialize([value]);
+  return typeof data === "string" ? data : stringify(data);
+}
+
+/** Fills in `%s` and its kin, and drops the CSS of `%c`. */
+function format(args: unknown[]): unknown[] {
+  const [template, ...rest] = args;
+  if (typeof template !== "string" || rest.length === 0 || !template.includes("%")) return args;
+  const text = cap(template).replace(/%[sdifoOc%]/g, (specifier) => {
+    if (specifier === "%%") return "%";
+    if (rest.length === 0 || args.length - rest.length > 100) return specifier;
+    const value = rest.shift();
+    if (specifier === "%c") return "";
+    if (specifier === "%f") return `${Number.parseFloat(asText(value))}`;
+    return specifier === "%d" || specifier === "%i" ? `${Number.parseInt(asText(value), 10)}` : asText(value);
+  });
+  return [text, ...rest];
+}
+
+/** What each method other than the five levels prints for its arguments, if anything. */
+function printers(): Record<string, (args: unknown[]) => unknown[] | undefined> {
+  const counts = new Map<string, number>();
+  const timers = new Map<string, number>();
+  const labelled =
+    (print: (label: string) => string) =>
+    ([label = "default", ...rest]: unknown[]) => [print(asText(label)), ...rest];
+  const count = (label: string, value: number): string => {
+    counts.set(label, value);
+    return `${label}: ${value}`;
+  };
+  const elapsed = (label: string): string => {
+    const start = timers.get(label);
+    return start === undefined
+      ? `Timer '${label}' does not exist`
+      : `${label}: ${(performance.now() - start).toFixed(1)} ms`;
+  };
+  const first = (args: unknown[]): unknown[] => args.slice(0, 1);
+  return {
+    dir: first,
+    dirxml: format,
+    table: first,
+    trace: format,
+    group: format,
+    groupCollapsed: format,
+    groupEnd: () => [],
+    clear: () => [],
+    assert: ([holds, ...rest]) => (holds ? undefined : ["Assertion failed", ...format(rest)]),
+    count: labelled((label) => count(label, (counts.get(label) ?? 0) + 1)),
+    countReset: labelled((label) => count(label, 0)),
+    time: labelled((label) => {
+      if (!timers.has(label)) timers.set(label, performance.now());
+      return `${label}: timer started`;
+    }),
+    timeLog: labelled(elapsed),
+    timeEnd: labelled((label) => {
+      const text = elapsed(label);
+      timers.delete(label);
+      return text;
+    }),
+  };
+}
+
+function record(name: string, args: unknown[], printed: unknown[] | undefined): void {
+  if (!printed) return;
+  const plain = LEVELS.find((level) => level === name);
+  const level: Level = plain ?? (name === "assert" ? "error" : "log");
+  const isTraced = name === "trace" || name === "assert";
+  const caller = isTraced || level === "error" || level === "warn" ? problemStack() : chatterStack();
+  const error = args.find((arg) => isObject(arg) && quietly(() => isA(arg, "Error")));
+  const stack = (error ? stackOf(error) : undefined) ?? (isTraced ? caller : undefined);
+  emit({ type: "console", level, args: serialize(printed), method: plain ? undefined : name, stack, caller });
+}
+
+export function captureConsole(realm: Realm): void {
+  const methods = printers();
+  for (const level of LEVELS) methods[level] = format;
+  for (const [name, print] of Object.entries(methods)) {
+    wrap(realm.console, name as keyof Console, (proceed, _, args) => {
+      if (isLooking) return undefined;
+      if (isLogging) return proceed();
+      isLooking = true;
+      quietly(() => record(name, args, print(args)));
+      isLooking = false;
+      isLogging = true;
+      try {
+        return proceed();
+      } finally {
+        isLogging = false;
+      }
+    });
+  }
+}

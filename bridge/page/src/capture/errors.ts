@@ -1,0 +1,47 @@
+// What the browser's console shows although the app never logged it.
+
+import { hubUrl, isOwnUrl } from "../core/address";
+import { quietly, type Realm } from "../core/native";
+import { emit } from "../core/outbox";
+import { cap } from "./cap";
+import { serialize } from "./serialize";
+import { stackOf } from "./stack";
+import { listen } from "./wrap";
+
+function report(method: string, what: unknown, place?: string): void {
+  const stack = quietly(() => stackOf(what)) ?? place;
+  emit({ type: "console", level: "error", method, args: serialize([what]), stack });
+}
+
+/** A stack of one frame, for an error that has none. */
+function frameAt(url: string, line: number, column: number): string | undefined {
+  return url && line ? `    at ${cap(url)}:${line}:${column}` : undefined;
+}
+
+export function reportFailedLoad(what: string, url: string, status?: number): void {
+  if (!isOwnUrl(url)) report("resource", `Failed to load ${what} ${cap(url)}${status ? ` (${status})` : ""}`);
+}
+
+export function captureErrors(realm: Realm): void {
+  listen<ErrorEvent>(realm, "error", (event) => {
+    if (event.target === realm) {
+      report("uncaught", event.error ?? event.message, frameAt(event.filename, event.lineno, event.colno));
+      return;
+    }
+    const { localName, currentSrc, src, href } = event.target as HTMLImageElement & {
+      href?: string | SVGAnimatedString;
+    };
+    const url = currentSrc || src || (typeof href === "object" ? href.baseVal : href);
+    if (!url || !event.isTrusted) return;
+    const timing = realm.performance.getEntriesByName(url).pop() as PerformanceResourceTiming | undefined;
+    reportFailedLoad(`<${localName}>`, url, timing?.responseStatus);
+  });
+  listen<PromiseRejectionEvent>(realm, "unhandledrejection", (event) => report("unhandledrejection", event.reason));
+  listen<SecurityPolicyViolationEvent>(realm, "securitypolicyviolation", (event) => {
+    const { blockedURI, effectiveDirective, sourceFile, lineNumber, columnNumber } = event;
+    const isOwn = isOwnUrl(sourceFile) || blockedURI.replace(/^ws/, "http").startsWith(hubUrl);
+    if (isOwn || event.disposition !== "enforce") return;
+    const text = `The Content Security Policy's ${effectiveDirective} blocked ${blockedURI}`;
+    report("csp", text, frameAt(sourceFile, lineNumber, columnNumber));
+  });
+}

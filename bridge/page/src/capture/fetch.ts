@@ -1,0 +1,84 @@
+// The app's fetch calls. They reach the browser with the very arguments that the app gave.
+
+import { isOwnUrl } from "../core/address";
+import { quietly, type Realm } from "../core/native";
+import { ABORTED } from "../core/outbox";
+import { binarySummary, bodyText, isTextual } from "./bodies";
+import { isA, isObject, peek } from "./inspect";
+import { mockedFetch } from "./mock-fetch";
+import { takeMock } from "./mocks";
+import { absoluteUrl, type Exchange, headerRecord, startExchange } from "./requests";
+import { errorText } from "./serialize";
+import { followStreams, readCopy } from "./streams";
+import { wrap } from "./wrap";
+
+/** An iterator of the app's own making is left alone: it could be read only once. */
+function headerPairs(headers: unknown): Iterable<[string, string]> {
+  if (isA(headers, "Headers")) return headers as Headers;
+  if (!isObject(headers)) return [];
+  const pairs = Array.isArray(headers) ? headers : Object.keys(headers).map((name) => [name, peek(headers, name)]);
+  return pairs.map(([name, value]) => [name, isObject(value) && !Array.isArray(value) ? "[object]" : String(value)]);
+}
+
+function start(realm: Realm, input: unknown, init: unknown) {
+  const request = isA(input, "Request") ? (input as Request) : undefined;
+  const option = (name: string): unknown => (isObject(init) ? peek(init, name) : undefined) ?? peek(request, name);
+  const url = absoluteUrl(realm, request?.url ?? String(input));
+  if (isOwnUrl(url)) return undefined;
+  const method = String(option("method") ?? "GET").toUpperCase();
+  const requestHeaders = headerRecord(headerPairs(option("headers")));
+  const contentType = requestHeaders["content-type"];
+  const body = isObject(init) ? peek(init, "body") : undefined;
+  const mock = takeMock(method, url);
+  const exchange = startExchange({
+    method,
+    url,
+    requestHeaders,
+    requestBody: bodyText(body, contentType),
+    mocked: mock && true,
+  });
+
+  const note = (requestBody: string | undefined): void => exchange.update({ requestBody });
+  const hasOwnBody = request && (body ?? null) === null && method !== "GET" && method !== "HEAD";
+  const isTextBlob = isA(body, "Blob") && /json|^text/.test(contentType ?? (body as Blob).type);
+  const unread = hasOwnBody ? request : isTextBlob && new Response(body as Blob);
+  if (unread && !isTextual(contentType)) note(binarySummary(contentType));
+  else if (unread) readCopy(unread, () => {}).then(note, () => {});
+  return { exchange, mock, url, signal: option("signal") as AbortSignal | undefined };
+}
+
+function receive(exchange: Exchange, response: Response): void {
+  const responseHeaders = headerRecord(response.headers);
+  const contentType = responseHeaders["content-type"];
+  exchange.update({ status: response.status, responseHeaders });
+  if (!isTextual(contentType)) {
+    exchange.end({ responseBody: binarySummary(contentType, responseHeaders["content-length"]) });
+    return;
+  }
+  readCopy(response, (responseBody) => exchange.update({ responseBody })).then(
+    (responseBody) => exchange.end({ responseBody }),
+    () => exchange.end({}),
+  );
+}
+
+export function captureFetch(realm: Realm): void {
+  followStreams(realm);
+  wrap(realm, "fetch", (proceed, _, [input, init]) => {
+    const started = quietly(() => start(realm, input, init));
+    if (!started) return proceed();
+    const { exchange, mock, url, signal } = started;
+    const outcome = mock ? mockedFetch(realm, mock, url, signal, proceed) : (proceed() as Promise<Response>);
+    // The app gets the derived promise, so a failure that it ignores is still reported as unhandled, once.
+    return outcome.then(
+      (response) => {
+        quietly(() => receive(exchange, response));
+        return response;
+      },
+      (error) => {
+        const isAborted = quietly(() => signal?.aborted && peek(error, "name") !== "TimeoutError");
+        quietly(() => exchange.end({ error: isAborted ? ABORTED : errorText(error) }));
+        throw error;
+      },
+    );
+  });
+}

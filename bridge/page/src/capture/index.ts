@@ -1,0 +1,35 @@
+// Everything that the page reports to the journal by itself.
+
+import type { Feature } from "../core/feature";
+import { quietly } from "../core/native";
+import { beforeFlush } from "../core/outbox";
+import { captureConsole } from "./console";
+import { captureErrors } from "./errors";
+import { captureFetch } from "./fetch";
+import { captureInteraction } from "./interaction";
+import { addMock, keepMocks } from "./mocks";
+import { captureMutations } from "./mutation";
+import { captureNavigation } from "./navigation";
+import { capturePerformance } from "./performance";
+import { endRuns } from "./summaries";
+import { captureWebSockets } from "./websocket";
+import { captureXhr } from "./xhr";
+
+const IN_THE_TOP_WINDOW = [captureNavigation, capturePerformance, keepMocks, () => beforeFlush(endRuns)];
+const IN_EVERY_FRAME = [
+  captureConsole,
+  captureErrors,
+  captureFetch,
+  captureXhr,
+  captureWebSockets,
+  captureInteraction,
+  captureMutations,
+];
+
+export const capture: Feature = {
+  install(realm) {
+    if (realm === window) for (const install of IN_THE_TOP_WINDOW) quietly(install);
+    for (const install of IN_EVERY_FRAME) quietly(() => install(realm));
+  },
+  commands: { mock_network: addMock },
+};

@@ -1,0 +1,44 @@
+// Stacks in the browser's own format. The hub maps them to source.
+
+import { hubUrl } from "../core/address";
+import { now } from "../core/native";
+import { cap } from "./cap";
+import { peek } from "./inspect";
+
+/** Enough to get from an HTTP client's or a framework's insides out to the app. */
+const FRAMES = 30;
+const STACK_CHARACTERS = 8192;
+const STACKS_A_SECOND = 250;
+
+const V8Error = Error as { stackTraceLimit?: number };
+
+/** The stack of the code that called into Tabwire. */
+export function callerStack(): string {
+  const limit = V8Error.stackTraceLimit;
+  if (limit !== undefined) V8Error.stackTraceLimit = FRAMES;
+  const { stack } = new Error();
+  if (limit !== undefined) V8Error.stackTraceLimit = limit;
+  const frames = String(stack).split("\n", FRAMES + 1);
+  return cap(
+    frames.filter((line) => line !== "Error" && !line.includes(`${hubUrl}/tabwire`)).join("\n"),
+    STACK_CHARACTERS,
+  );
+}
+
+/** A `callerStack` that gives up in a flood, since a stack costs more than all the rest of a console call. */
+export function rationedStack(): () => string | undefined {
+  let second = 0;
+  let taken = 0;
+  return () => {
+    if (now() - second >= 1000) [second, taken] = [now(), 0];
+    return taken++ < STACKS_A_SECOND ? callerStack() : undefined;
+  };
+}
+
+export function stackOf(error: unknown): string | undefined {
+  const stack = peek(error, "stack");
+  if (!stack || typeof stack !== "string") return undefined;
+  // V8 starts a stack with the message, which must not crowd out the frames.
+  const frames = stack.indexOf("\n    at ");
+  return cap(frames > 500 ? cap(stack.slice(0, frames), 500) + stack.slice(frames) : stack, STACK_CHARACTERS);
+}

@@ -1,0 +1,77 @@
+// Reads the start of a fetch body from a copy. A copy holds the connection open, so it is given up as soon as the app
+// cancels its own stream, or hands that to something whose cancelling cannot be seen.
+
+import { clearTimer, type Realm, setTimer } from "../core/native";
+import { textUnlessBinary } from "./bodies";
+import { BODY_CHARACTERS, cutShort } from "./cap";
+import { after } from "./wrap";
+
+const LONGEST_READ_MS = 10_000;
+
+interface Copy {
+  giveUp(): void;
+  /** A body of stated length cannot hold its connection for ever. */
+  isFinite: boolean;
+}
+
+/** By the app's responses, and their streams and readers. */
+const copies = new WeakMap<object, Copy>();
+
+/** Resolves to the text that could be read, and never rejects. `progress` hears of the text so far. */
+export async function readCopy(
+  message: Request | Response,
+  progress: (text: string) => void,
+): Promise<string | undefined> {
+  const reader = message.clone().body?.getReader();
+  if (!reader) return undefined;
+  const length = message.headers.get("content-length");
+  let text = "";
+  let isWhole = true;
+  const giveUp = (): void => {
+    isWhole = false;
+    reader.cancel().catch(() => {});
+  };
+  const copy = { giveUp, isFinite: length !== null || (message as Response).status >= 400 };
+  copies.set(message, copy).set(message.body ?? message, copy);
+  const timer = setTimer(giveUp, LONGEST_READ_MS);
+  const decoder = new TextDecoder();
+  try {
+    for (let chunk = await reader.read(); !chunk.done; chunk = await reader.read()) {
+      text += decoder.decode(chunk.value.subarray(0, 4 * BODY_CHARACTERS), { stream: true });
+      if (text.length > BODY_CHARACTERS) giveUp();
+      else progress(text);
+    }
+  } catch {
+    isWhole = false;
+  }
+  clearTimer(timer);
+  const total = length && !message.headers.has("content-encoding") ? length : "a stream";
+  const kept = isWhole ? text : cutShort(text.slice(0, BODY_CHARACTERS), total);
+  return textUnlessBinary(kept, message.headers.get("content-type"), length);
+}
+
+export function followStreams({
+  ReadableStream,
+  ReadableStreamDefaultReader,
+  ReadableStreamBYOBReader,
+  Response,
+}: Realm): void {
+  const passOn = (from: object, ...heirs: unknown[]): void => {
+    const copy = copies.get(from);
+    if (copy) for (const heir of heirs) copies.set(heir as object, copy);
+  };
+  after(ReadableStream.prototype, "getReader", (stream, _, reader) => passOn(stream, reader));
+  after(ReadableStream.prototype, "tee", (stream, _, branches) => passOn(stream, ...(branches as object[])));
+  after(Response.prototype, "clone", (response, _, twin) =>
+    passOn(response, response.body, twin, (twin as Response).body),
+  );
+  for (const owner of [ReadableStream, ReadableStreamDefaultReader, ReadableStreamBYOBReader]) {
+    after<{ cancel: unknown }>(owner?.prototype, "cancel", (source) => copies.get(source)?.giveUp());
+  }
+  for (const name of ["pipeThrough", "pipeTo", "values", Symbol.asyncIterator]) {
+    after(ReadableStream.prototype, name as "pipeTo", (stream) => {
+      const copy = copies.get(stream);
+      if (!copy?.isFinite) copy?.giveUp();
+    });
+  }
+}

@@ -1,0 +1,97 @@
+// The app's XMLHttpRequests. Only prototype methods are wrapped, so the class and its instances stay as they are.
+
+import { quietly, type Realm, stringify } from "../core/native";
+import { ABORTED } from "../core/outbox";
+import { binarySummary, bodyText, isTextual } from "./bodies";
+import { mockedSend, unmock } from "./mock-xhr";
+import { takeMock } from "./mocks";
+import { absoluteUrl, type Exchange, headerRecord, startExchange } from "./requests";
+import { errorText, serialize } from "./serialize";
+import { after, wrap } from "./wrap";
+
+const DONE = 4;
+const ENDINGS: Record<string, string | undefined> = {
+  load: undefined,
+  error: "network error",
+  timeout: "timed out",
+  abort: ABORTED,
+};
+
+interface Opened {
+  method: string;
+  url: string;
+  isAsync: boolean;
+  headers: [string, string][];
+  exchange?: Exchange;
+}
+
+const opened = new WeakMap<XMLHttpRequest, Opened>();
+
+function responseBody(xhr: XMLHttpRequest): string | undefined {
+  const contentType = xhr.getResponseHeader("content-type");
+  if (!isTextual(contentType)) return binarySummary(contentType, xhr.getResponseHeader("content-length"));
+  // The browser keeps no text of a response that it parsed.
+  return bodyText(xhr.responseType === "json" ? stringify(serialize([xhr.response])[0]) : xhr.response, contentType);
+}
+
+function end(xhr: XMLHttpRequest, error: string | undefined): void {
+  const exchange = opened.get(xhr)?.exchange;
+  if (!exchange) return;
+  opened.delete(xhr);
+  const lines = xhr.getAllResponseHeaders().matchAll(/^(.+?): (.*)$/gm);
+  const responseHeaders = headerRecord(Array.from(lines, ([, name = "", value = ""]) => [name, value]));
+  exchange.end(error ? { error } : { status: xhr.status, responseHeaders, responseBody: responseBody(xhr) });
+}
+
+/** An event may belong to an earlier request, if its handler has opened the next one already. */
+function onEnding(this: XMLHttpRequest, { type }: Event): void {
+  if (this.readyState === DONE) quietly(() => end(this, ENDINGS[type]));
+}
+
+function start(xhr: XMLHttpRequest, request: Opened, body: unknown) {
+  const { method, url } = request;
+  const requestHeaders = headerRecord(request.headers);
+  const isBodiless = method === "GET" || method === "HEAD";
+  const requestBody = isBodiless ? undefined : bodyText(body, requestHeaders["content-type"]);
+  const mock = takeMock(method, url);
+  request.exchange = startExchange({ method, url, requestHeaders, requestBody, mocked: mock && true });
+  for (const type in ENDINGS) xhr.addEventListener(type, onEnding, true);
+  return mock;
+}
+
+export function captureXhr(realm: Realm): void {
+  const { prototype } = realm.XMLHttpRequest;
+  const endEarly = (xhr: XMLHttpRequest): void => {
+    quietly(() => end(xhr, xhr.readyState !== DONE ? ABORTED : xhr.status ? undefined : ENDINGS.error));
+  };
+  wrap(prototype, "open", (proceed, xhr, args) => {
+    endEarly(xhr);
+    unmock(xhr);
+    // Before the call, since it fires `readystatechange`, whose handler may send.
+    quietly(() => {
+      const [method, url] = args.slice(0, 2).map(String) as [string, string];
+      const isAsync = args.length < 3 || Boolean(args[2]);
+      opened.set(xhr, { method: method.toUpperCase(), url: absoluteUrl(realm, url), isAsync, headers: [] });
+    });
+    return proceed();
+  });
+  after(prototype, "setRequestHeader", (xhr, [name, value]) => {
+    opened.get(xhr)?.headers.push([String(name), String(value)]);
+  });
+  wrap(prototype, "send", (proceed, xhr, [body]) => {
+    const request = opened.get(xhr);
+    if (!request || request.exchange) return proceed();
+    const mock = quietly(() => start(xhr, request, body));
+    try {
+      return mock ? mockedSend(realm, xhr, mock, request, proceed) : proceed();
+    } catch (error) {
+      quietly(() => end(xhr, errorText(error)));
+      throw error;
+    }
+  });
+  wrap(prototype, "abort", (proceed, xhr) => {
+    endEarly(xhr);
+    unmock(xhr, "abort");
+    return proceed();
+  });
+}
