@@ -71,8 +71,10 @@ test("lines that are not MCP get an error each, and the session goes on", async 
   assert.deepEqual([deep.id, deep.error.code], [1, -32700]);
   const huge = await exchange(`${JSON.stringify({ method: "ping", params: { text: "x".repeat(17 << 20) }, id: 2 })}\n`);
   assert.deepEqual([huge.id, huge.error.message], [2, "The message is over the limit of 16 MB. Send less."]);
-  const wrong = await exchange(request(3, "tools/call", 7));
-  assert.ok(wrong.id === 3 && wrong.error, JSON.stringify(wrong));
+  for (const params of [7, {}, { name: 5 }, { name: "get_page_info", arguments: [] }, { _meta: 1 }]) {
+    const wrong = await exchange(request(3, "tools/call", params));
+    assert.ok(wrong.id === 3 && wrong.error, JSON.stringify(wrong));
+  }
   assert.match((await exchange(request(4, "tools/call", { name: "clik" }))).error.message, /no tool "clik"/);
   const surrogate = await exchange(request(5, "tools/call", { name: "get_page_info", arguments: { tab: "\ud83d" } }));
   assert.match(surrogate.result.content[0].text, /no tab "\ufffd"/);
@@ -87,7 +89,10 @@ test("the tool list is small, and its schemas keep to what every client takes", 
     for (const keyword of Object.keys(schema)) assert.ok(allowed.includes(keyword), `${place} has ${keyword}`);
     assert.ok(["object", "array", "string", "integer", "number", "boolean"].includes(schema.type), place);
     assert.equal(schema.type === "array", "items" in schema, place);
-    assert.ok(!schema.enum || (schema.type === "string" && schema.enum.every((name) => typeof name === "string")), place);
+    assert.ok(
+      !schema.enum || (schema.type === "string" && schema.enum.every((name) => typeof name === "string")),
+      place,
+    );
     const { items, additionalProperties } = schema;
     for (const [name, inner] of Object.entries({ ...schema.properties, items, additionalProperties })) {
       if (inner !== undefined) check(inner, `${place}.${name}`);
@@ -97,10 +102,14 @@ test("the tool list is small, and its schemas keep to what every client takes", 
     assert.match(tool.name, /^[a-z_]{1,40}$/);
     assert.ok(tool.inputSchema.type === "object" && !tool.outputSchema);
     check(tool.inputSchema, tool.name);
-    if (/^(get_(?!user|timeline)|query|inspect|snapshot)/.test(tool.name)) assert.ok(tool.annotations.readOnlyHint, tool.name);
-    if (/^(click|fill|press|act|evaluate|set_|proc|navigate)/.test(tool.name)) assert.ok(!tool.annotations.readOnlyHint);
+    if (/^(get_(?!user|timeline)|query|inspect|snapshot)/.test(tool.name))
+      assert.ok(tool.annotations.readOnlyHint, tool.name);
+    if (/^(click|fill|press|act|evaluate|set_|proc|navigate)/.test(tool.name))
+      assert.ok(!tool.annotations.readOnlyHint);
   }
-  const listed = JSON.stringify(tools.map(({ name, description, inputSchema }) => ({ name, description, inputSchema })));
+  const listed = JSON.stringify(
+    tools.map(({ name, description, inputSchema }) => ({ name, description, inputSchema })),
+  );
   const tokens = getEncoding("o200k_base").encode(listed).length;
   assert.ok(tools.length <= 30 && tokens <= 4000, `${tools.length} tools in ${tokens} tokens`);
 

@@ -31,7 +31,10 @@ test("local origins connect at once, and no others do", async (t) => {
     status.tabs.map((tab) => tab.origin),
     ["http://[::1]:1", "http://app.test:1"],
   );
-  assert.deepEqual(waiting.flatMap((page) => page.received), []);
+  assert.deepEqual(
+    waiting.flatMap((page) => page.received),
+    [],
+  );
   assert.equal(await beacon(world, { origin: "http://localhost:1" }), 204);
 });
 
@@ -42,7 +45,8 @@ test("every route refuses a foreign Host", async (t) => {
   for (const port of [world.port, demoPort]) {
     assert.equal(await statusOf(port, "/tabwire.js"), 200);
     for (const host of ["rebound.example", `localhost.evil.example:${port}`, "evil.example@localhost"]) {
-      for (const path of ["/", "/tabwire.js", "/tabwire/ping"]) assert.equal(await statusOf(port, path, { headers: { host } }), 403);
+      for (const path of ["/", "/tabwire.js", "/tabwire/ping"])
+        assert.equal(await statusOf(port, path, { headers: { host } }), 403);
       await assert.rejects(dial(world, { port, headers: { host } }), /403/);
       assert.equal(await beacon(world, { host, origin: "http://localhost:1" }), 403);
     }
@@ -113,5 +117,8 @@ test("a damaged settings file is named and kept, and loopback pages still work",
 
   writeFileSync(path, `${damaged}mple"]}`);
   await world.cli(["origins", "allow", "https://b.example"]);
-  assert.match((await world.cli(["origins", "list"])).stdout, /allowed +https:\/\/a\.example\nallowed +https:\/\/b\.example/);
+  assert.match(
+    (await world.cli(["origins", "list"])).stdout,
+    /allowed +https:\/\/a\.example\nallowed +https:\/\/b\.example/,
+  );
 });

@@ -18,10 +18,7 @@ test("five launchers at once share one hub, and leave another program's port alo
   const { sessions } = await world.status();
   assert.equal(new Set(agents.map((agent) => agent.name)).size, 5);
   assert.deepEqual(sessions.map((session) => session.name).sort(), agents.map((agent) => agent.name).sort());
-  assert.deepEqual(
-    agents.map((agent) => agent.port - world.port).sort(),
-    [1, 2, 3, 4, 5],
-  );
+  assert.deepEqual(agents.map((agent) => agent.port - world.port).sort(), [1, 2, 3, 4, 5]);
   assert.equal(await (await fetch(`http://127.0.0.1:${world.port}`)).text(), "other");
   assert.match((await agents[0].call("connection_status")).notes, new RegExp(`TABWIRE_PORT=${agents[0].port}`));
 });

@@ -60,9 +60,9 @@ test("a paused tab is out of reach until the user resumes it", async (t) => {
 
 test("a page's title reaches a terminal as text", async (t) => {
   const page = await world.page("<p>titled", { t });
-  await page.evaluate(() => Object.assign(document, { title: "a\u001b[2J\u009bb\ud83d" }));
+  await page.evaluate(() => Object.assign(document, { title: "a\u0085[2J\u009bb\ud83d" }));
   await world.statusWhere((status) => status.tabs.some((tab) => tab.title.startsWith("a")));
   for (const command of [["status"], ["status", "--json"], ["call", "get_page_info", "--session", agent.name]]) {
-    assert.ok((await world.cli(command)).stdout.includes("a\\u001b[2J\\u009bb\ufffd"), command.join(" "));
+    assert.ok((await world.cli(command)).stdout.includes("a\\u0085[2J\\u009bb\ufffd"), command.join(" "));
   }
 });

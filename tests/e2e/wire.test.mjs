@@ -54,10 +54,25 @@ test("misbehaving clients disturb nobody", async (t) => {
     const asked = agent.json("get_page_info");
     const { id } = await honest.next("command");
     meddler.send({ type: "result", commandId: id, ok: true, value: { title: "forged" } });
-    const odd = [null, 1, "hello", [], {}, { type: 5 }, { type: "hello", url: {} }, { type: "result", commandId: [], ok: 2 }];
+    const odd = [
+      null,
+      1,
+      "hello",
+      [],
+      {},
+      { type: 5 },
+      { type: "hello", url: {} },
+      { type: "result", commandId: [], ok: 2 },
+    ];
     for (const message of [...odd, { type: "batch", document: "d", seq: -1, events: 1 }]) meddler.send(message);
     for (const frame of ["{", "[".repeat(100_000), randomBytes(100)]) meddler.socket.send(frame);
-    meddler.send({ type: "batch", document: "d", seq: 1, events: [1, { event: { type: "http", status: "x" } }], dropped: {} });
+    meddler.send({
+      type: "batch",
+      document: "d",
+      seq: 1,
+      events: [1, { event: { type: "http", status: "x" } }],
+      dropped: {},
+    });
     await meddler.next("ack");
     honest.send({ type: "result", commandId: id, ok: true, value: { title: "true" } });
     assert.equal((await asked).title, "true");

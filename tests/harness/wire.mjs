@@ -29,7 +29,8 @@ export async function dial(world, { port = world.port, origin = "http://localhos
     serve(answer) {
       socket.on("message", (data) => {
         const command = JSON.parse(data);
-        if (command.type === "command") send({ type: "result", commandId: command.id, ok: true, value: answer(command) });
+        if (command.type === "command")
+          send({ type: "result", commandId: command.id, ok: true, value: answer(command) });
       });
     },
   };
@@ -49,7 +50,10 @@ export async function wirePage(world, { tab, origin = "http://localhost:1", ...o
 
 /** The status of a plain request, with headers that `fetch` would not send. */
 export async function statusOf(port, path, { body, ...options } = {}) {
-  const [response] = await once(request({ host: "127.0.0.1", port, path, agent: false, ...options }).end(body), "response");
+  const [response] = await once(
+    request({ host: "127.0.0.1", port, path, agent: false, ...options }).end(body),
+    "response",
+  );
   response.resume();
   return response.statusCode;
 }

@@ -100,7 +100,7 @@ impl Relay {
             }
         };
         match (message.get("id"), message["method"].as_str()) {
-            (Some(id @ (Value::Number(_) | Value::String(_))), Some(method)) => {
+            (Some(id), Some(method)) if is_well_formed(id, &message) => {
                 self.request(Unanswered { id: id.clone(), is_tool_call: method == "tools/call" }, method, line).await;
             }
             (None, Some(method)) => {
@@ -170,6 +170,13 @@ impl Relay {
         }
         sent
     }
+}
+
+/// The hub would refuse any other request without naming its id, and the client would wait for ever.
+fn is_well_formed(id: &Value, request: &Value) -> bool {
+    let params = &request["params"];
+    let is_object = |value: &Value| value.is_object() || value.is_null();
+    (id.is_i64() || id.is_string()) && request["jsonrpc"] == "2.0" && is_object(params) && is_object(&params["_meta"])
 }
 
 async fn exchange(hub: &mut Connection, line: &str) -> Result<Value, Error> {

@@ -142,11 +142,14 @@ impl Call {
     pub async fn wait_for_reconnecting_tabs(&self) {
         let Some(deadline) = self.session.awaiting_tabs_until.filter(|until| until.elapsed().is_zero()) else { return };
         let expected = self.wanted_tab.clone().or_else(|| Some(self.session.addressed.lock().as_ref()?.0.clone()));
-        let is_expected =
-            |tab: &Arc<Tab>| tab.script == Script::Feedthrough || expected.as_ref().is_none_or(|id| *id == tab.id);
+        let has_returned = || {
+            let state = self.hub.state();
+            let will_do = |tab: &Arc<Tab>| expected.is_none() || tab.script == Script::Feedthrough;
+            expected.as_ref().is_some_and(|id| state.tab(id).is_some())
+                || state.tabs_of(&self.session).iter().any(will_do)
+        };
         let mut changes = self.hub.status_changes();
-        let returned = changes.wait_for(|()| self.hub.state().tabs_of(&self.session).iter().any(is_expected));
-        drop(tokio::time::timeout_at(deadline.into(), returned).await);
+        while !has_returned() && tokio::time::timeout_at(deadline.into(), changes.changed()).await.is_ok() {}
     }
 
     /// Sends a command once. The page has 10 s plus `wait` to answer.

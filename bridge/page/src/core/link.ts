@@ -5,7 +5,15 @@ import { hubUrl } from "./address";
 import { runCommand } from "./commands";
 import { leaveHandoff, takeHandoff } from "./handoff";
 import { clearTimer, NativeWebSocket, nativeFetch, parse, quietly, randomId, setTimer, stringify } from "./native";
-import { acknowledge, adoptUndelivered, documentId, flush, sendThrough, takeUndelivered } from "./outbox";
+import {
+  acknowledge,
+  adoptUndelivered,
+  documentId,
+  flush,
+  type SealedBatch,
+  sendThrough,
+  takeUndelivered,
+} from "./outbox";
 import { continuePresence, presence, watchPresence } from "./presence";
 
 const FIRST_RETRY_MS = 50;
@@ -120,6 +128,7 @@ function retry(): void {
 }
 
 function arrive(): void {
+  sendThrough(undefined);
   const handoff = takeHandoff();
   if (handoff) {
     ({ tab, follows } = handoff);
@@ -132,20 +141,34 @@ function arrive(): void {
 
 function leave(): void {
   const batches = takeUndelivered();
-  // The next document may be on another origin, or carry no script.
-  if (!welcome && batches.length > 0) {
-    const body = `{"identity":${stringify(identity())},"batches":[${batches.map((batch) => batch.frame)}]}`;
-    if (new Blob([body]).size < BEACON_BYTES) quietly(() => navigator.sendBeacon(`${hubUrl}/tabwire/beacon`, body));
-  }
-  leaveHandoff({ tab, follows: [...follows.slice(-7), documentId], focusedAt: presence().focusedAt, batches });
+  const hadHub = welcome !== undefined;
   pageShown = false;
   disconnect();
+  const keep = (): void => {
+    leaveHandoff({ tab, follows: [...follows.slice(-7), documentId], focusedAt: presence().focusedAt, batches });
+  };
+  keep();
+  if (!hadHub) sendBeacon(batches);
+  // The app's own listeners run after this one, and may still log.
+  sendThrough(() => {
+    const late = takeUndelivered();
+    if (late.length === 0) return;
+    batches.push(...late);
+    keep();
+    sendBeacon(batches);
+  });
+}
+
+/** The next document may be on another origin, or carry no script. */
+function sendBeacon(batches: SealedBatch[]): void {
+  if (batches.length === 0) return;
+  const body = `{"identity":${stringify(identity())},"batches":[${batches.map((batch) => batch.frame)}]}`;
+  if (new Blob([body]).size < BEACON_BYTES) quietly(() => navigator.sendBeacon(`${hubUrl}/tabwire/beacon`, body));
 }
 
 export function startLink(): void {
   watchPresence(sendPresence);
   addEventListener("pageshow", (event) => event.persisted && arrive());
-  // Added while the event is on its way to the window, this runs after the app's listeners and keeps what they log.
-  addEventListener("pagehide", () => addEventListener("pagehide", leave, { once: true }), { capture: true });
+  addEventListener("pagehide", (event) => event.isTrusted && leave());
   arrive();
 }
