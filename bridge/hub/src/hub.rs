@@ -9,6 +9,7 @@ use tokio_util::sync::CancellationToken;
 
 use crate::{
     demo::Demo, journal::Journal, project::ServerProjects, redact::Redactor, settings::SettingsFile, state::State,
+    tools::reading,
 };
 
 pub struct Hub {
@@ -17,6 +18,7 @@ pub struct Hub {
     pub redactor: Arc<Redactor>,
     pub server_projects: ServerProjects,
     pub demo: Demo,
+    pub snapshots: reading::Snapshots,
     /// Cancelled when the hub begins to shut down.
     pub stopping: CancellationToken,
     state: Mutex<State>,
@@ -40,6 +42,7 @@ impl Hub {
             redactor,
             server_projects: ServerProjects::default(),
             demo: Demo::default(),
+            snapshots: Default::default(),
             stopping: CancellationToken::new(),
             state: Mutex::new(state),
             status_changes: watch::Sender::default(),

@@ -6,8 +6,9 @@ import type { Feature } from "./core/feature";
 import { startLink } from "./core/link";
 import { quietly, type Realm } from "./core/native";
 import { pageInfo } from "./core/page-info";
+import { reading } from "./read";
 
-const features: Feature[] = [capture, pageInfo];
+const features: Feature[] = [capture, pageInfo, reading];
 
 const ADOPT = Symbol.for("tabwire");
 type Host = { [ADOPT]?: (realm: Realm) => void };

@@ -3,6 +3,7 @@
 mod call;
 mod definition;
 mod orientation;
+pub mod reading;
 mod reference;
 mod schema;
 
@@ -27,7 +28,7 @@ use crate::{clock, hub::Hub, reply::Reply, session::Session, text};
 
 pub fn all() -> &'static [Definition] {
     static ALL: LazyLock<Vec<Definition>> = LazyLock::new(|| {
-        let groups = [orientation::tools()];
+        let groups = [orientation::tools(), reading::tools()];
         groups.into_iter().flatten().collect()
     });
     &ALL

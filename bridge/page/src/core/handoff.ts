@@ -10,6 +10,8 @@ export interface Handoff {
   tab: string;
   follows: string[];
   focusedAt: number;
+  /** So that a ref of this document means nothing in the next. */
+  nextRef: number;
   batches: SealedBatch[];
 }
 

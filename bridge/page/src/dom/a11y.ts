@@ -1,12 +1,20 @@
 // Roles, names and states, as assistive technology would have them.
 
 import { computeAccessibleName, getRole } from "dom-accessibility-api";
+import { microtask } from "../core/native";
+import { isSecretField } from "./secrets";
 import { collapse } from "./text";
-import { styleOf } from "./tree";
+import { type Root, styleOf } from "./tree";
+
+export type States = Record<string, boolean | number | string>;
+
+const ARIA_STATES =
+  /^aria-(checked|selected|expanded|pressed|current|invalid|required|readonly|busy|modal|hidden|sort|level)$/;
 
 /** "generic" for an element with no role. */
 export function roleOf(element: Element): string {
   const role = getRole(element);
+  if (role === "columnheader" && element.getAttribute("scope") === "row") return "rowheader";
   if (role) return role;
   // ARIA gives these no role, but users type in them.
   if (element.localName === "input" && (element as HTMLInputElement).type !== "hidden") {
@@ -19,14 +27,76 @@ export function isEditor(element: Element): boolean {
   return element.hasAttribute("contenteditable") && (element as HTMLElement).isContentEditable;
 }
 
-export function nameOf(element: Element): string {
-  const name = computeAccessibleName(element, {
-    computedStyleSupportsPseudoElements: true,
-    getComputedStyle: (of, pseudo) => styleOf(of, pseudo ?? undefined),
-  });
-  return collapse(name || (element.getAttribute("placeholder") ?? ""));
-}
-
 export function isDisabled(element: Element): boolean {
   return element.matches(":disabled") || element.closest("[aria-disabled=true]") !== null;
+}
+
+export function nameOf(element: Element): string {
+  const shadowed: Element[] = [];
+  const secrets: string[] = [];
+  // The library asks for a node's style before it reads anything else. That is the moment to stand in for `labels`,
+  // which costs the browser a walk of the whole document, and to note a secret that must not become part of a name.
+  const prepare = (node: Element): Element => {
+    if ("labels" in node && !Object.hasOwn(node, "labels")) {
+      Reflect.defineProperty(node, "labels", { value: labelsOf(node), configurable: true });
+      shadowed.push(node);
+    }
+    const embedded = node !== element && isSecretField(node) && getRole(node);
+    if (embedded) secrets.push(collapse((node as HTMLInputElement).value));
+    return node;
+  };
+  // A hidden element is named by all that it holds, and the library then asks for no style first.
+  const hidden = element.matches("[aria-hidden=true]") || !element.checkVisibility({ visibilityProperty: true });
+  if (hidden) element.querySelectorAll("input,textarea").forEach(prepare);
+  try {
+    const name = computeAccessibleName(prepare(element), {
+      hidden,
+      computedStyleSupportsPseudoElements: true,
+      getComputedStyle: (node, pseudo) => styleOf(pseudo ? node : prepare(node), pseudo ?? undefined),
+    });
+    const harmless = secrets.reduce((text, secret) => text.replace(secret, ""), name);
+    return collapse(harmless || (element.getAttribute("placeholder") ?? ""));
+  } finally {
+    for (const node of shadowed) Reflect.deleteProperty(node, "labels");
+  }
+}
+
+/** Each root's labels by their control. Kept only until the running script ends, since the page may then change. */
+const labelIndex = new Map<Root, Map<Element | null, Element[]>>();
+
+function labelsOf(control: Element): Element[] {
+  const root = control.getRootNode() as Root;
+  let index = labelIndex.get(root);
+  if (!index) {
+    index = new Map();
+    for (const label of root.querySelectorAll("label")) {
+      index.set(label.control, [...(index.get(label.control) ?? []), label]);
+    }
+    labelIndex.set(root, index);
+    microtask(() => labelIndex.delete(root));
+  }
+  return index.get(control) ?? [];
+}
+
+/** ARIA states, and the native ones that they stand for. */
+export function statesOf(element: Element): States {
+  const states: States = {};
+  const tag = element.localName;
+  const field = element as HTMLInputElement;
+  if (/^h[1-6]$/.test(tag)) states.level = Number(tag[1]);
+  for (const name of element.getAttributeNames()) {
+    const value = ARIA_STATES.test(name) && element.getAttribute(name);
+    if (value) states[name.slice("aria-".length)] = value === "true" || (value !== "false" && (Number(value) || value));
+  }
+  if (tag === "input" && /^(checkbox|radio)$/.test(field.type)) {
+    states.checked = field.indeterminate ? "mixed" : field.checked;
+  }
+  if (tag === "option") states.selected = (element as HTMLOptionElement).selected;
+  if (tag === "summary") states.expanded = element.parentElement?.hasAttribute("open") ?? false;
+  if (tag === "dialog" && element.matches(":modal")) states.modal = true;
+  if (field.required === true) states.required = true;
+  if (field.readOnly === true) states.readonly = true;
+  if (isDisabled(element)) states.disabled = true;
+  if (element !== document.body && (element.getRootNode() as Root).activeElement === element) states.focused = true;
+  return states;
 }

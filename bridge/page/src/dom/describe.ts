@@ -13,8 +13,12 @@ export function idOf(element: Element): string {
 
 /** Like "div#modal.open". */
 export function describe(element: Element): string {
+  return shortName(element, CLASSES_SHOWN);
+}
+
+export function shortName(element: Element, classesShown: number): string {
   const id = idOf(element);
-  const classes = [...element.classList].slice(0, CLASSES_SHOWN).map((name) => `.${clip(name, NAME_LENGTH)}`);
+  const classes = [...element.classList].slice(0, classesShown).map((name) => `.${clip(name, NAME_LENGTH)}`);
   return `${element.localName}${id && `#${clip(id, NAME_LENGTH)}`}${classes.join("")}`;
 }
 

@@ -16,3 +16,9 @@ export function isSecretField(element: Element): boolean {
     SECRET_NAME.test(`${name} ${id}`)
   );
 }
+
+/** What the secret fields among these elements hold now, and held in the markup. */
+export function secretsIn(elements: Iterable<Element>): string[] {
+  const fields = [...elements].filter(isSecretField) as HTMLInputElement[];
+  return [...new Set(fields.flatMap((field) => [field.value, field.defaultValue]))].filter(Boolean);
+}
