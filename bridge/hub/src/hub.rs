@@ -8,8 +8,8 @@ use tokio::sync::watch;
 use tokio_util::sync::CancellationToken;
 
 use crate::{
-    demo::Demo, journal::Journal, project::ServerProjects, redact::Redactor, settings::SettingsFile, state::State,
-    tools::reading,
+    demo::Demo, journal::Journal, project::ServerProjects, redact::Redactor, settings::SettingsFile, sources::Sources,
+    state::State, tools::reading,
 };
 
 pub struct Hub {
@@ -17,6 +17,7 @@ pub struct Hub {
     pub journal: Journal,
     pub redactor: Arc<Redactor>,
     pub server_projects: ServerProjects,
+    pub sources: Arc<Sources>,
     pub demo: Demo,
     pub snapshots: reading::Snapshots,
     /// Cancelled when the hub begins to shut down.
@@ -41,6 +42,7 @@ impl Hub {
             journal: Journal::new(redactor.clone()),
             redactor,
             server_projects: ServerProjects::default(),
+            sources: Arc::default(),
             demo: Demo::default(),
             snapshots: Default::default(),
             stopping: CancellationToken::new(),

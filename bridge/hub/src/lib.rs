@@ -17,6 +17,7 @@ mod serve;
 pub mod session;
 pub mod settings;
 mod signals;
+pub mod sources;
 pub mod state;
 pub mod tab;
 pub mod text;

@@ -7,8 +7,9 @@ import { startLink } from "./core/link";
 import { quietly, type Realm } from "./core/native";
 import { pageInfo } from "./core/page-info";
 import { reading } from "./read";
+import { source } from "./source";
 
-const features: Feature[] = [capture, pageInfo, reading];
+const features: Feature[] = [capture, pageInfo, reading, source];
 
 const ADOPT = Symbol.for("tabwire");
 type Host = { [ADOPT]?: (realm: Realm) => void };

@@ -9,6 +9,7 @@ use super::{Request, header_text};
 use crate::{
     hub::Hub,
     origin::Origin,
+    sources,
     state::{Route, State},
     tab::Tab,
     text,
@@ -126,7 +127,8 @@ pub fn record(hub: &Arc<Hub>, tab: &Arc<Tab>, batch: Batch) {
     }
     let source = tab.source();
     let errors = hub.journal.error_count(&source);
-    hub.journal.record_batch(&source, batch);
+    let document = batch.document.clone();
+    sources::note_entries(hub, tab, document, &hub.journal.record_batch(&source, batch));
     if hub.journal.error_count(&source) != errors {
         hub.status_changed();
     }

@@ -28,6 +28,7 @@ use crate::{
     clock,
     hub::Hub,
     link::Link,
+    sources,
     tab::{RETURN_TIME, Tab},
 };
 
@@ -187,6 +188,7 @@ impl Connection {
                 record(&self.hub, &self.tab, batch);
                 self.link.notify(&ack);
             }
+            Ok(PageMessage::Scripts(scripts)) => sources::note_scripts(&self.hub, &self.tab, scripts),
             Ok(PageMessage::Hello(_)) | Err(_) => {}
         }
     }

@@ -15,6 +15,7 @@ pub enum PageMessage {
     Presence(Presence),
     Batch(Batch),
     Result(CommandResult),
+    Scripts(super::source::Scripts),
 }
 
 impl PageMessage {
@@ -30,6 +31,7 @@ impl PageMessage {
             "presence" => serde_json::from_str(frame).map(Self::Presence),
             "batch" => serde_json::from_str(frame).map(Self::Batch),
             "result" => serde_json::from_str(frame).map(Self::Result),
+            "scripts" => serde_json::from_str(frame).map(Self::Scripts),
             _ => Err(serde::de::Error::custom("unknown message type")),
         }
     }

@@ -4,3 +4,4 @@ pub mod events;
 pub mod link;
 pub mod mocks;
 pub mod reading;
+pub mod source;

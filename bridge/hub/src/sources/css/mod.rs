@@ -1,0 +1,199 @@
+//! From a rule that a page holds to the line that it was written on.
+
+mod scan;
+mod selectors;
+
+use std::sync::Arc;
+
+use tabwire_protocol::wire::source::{Rule, Sheet};
+use url::Url;
+
+use self::{
+    scan::{Item, WrittenRule, scan, style_blocks},
+    selectors::nest,
+};
+use super::{
+    Doubt, Lookup, Place,
+    code::{Code, Original, map_reference},
+    names::path_of,
+    script::plain_path,
+};
+
+const MAX_IMPORTS: usize = 60;
+
+/// A stylesheet's rules in the order in which the browser has them, each with the file that it is written in.
+pub(super) struct WrittenSheet {
+    entry: Original,
+    rules: Vec<(WrittenRule, Original)>,
+    /// Set when the rules are those of the served text, and not of its originals.
+    map: Option<Code>,
+    /// Whether it takes rules from files that could not be read.
+    is_partial: bool,
+}
+
+impl Lookup {
+    /// Nothing for a rule that no file spells out, such as a utility class or CSS-in-JS.
+    pub(super) async fn rule(&mut self, rule: &Rule, value: &str) -> Option<Place> {
+        let sheet = match self.sheets.iter().find(|(sheet, _)| *sheet == rule.sheet) {
+            Some((_, known)) => known.clone(),
+            None => {
+                let sheet = self.in_time(self.read_sheet(&rule.sheet)).await.map(Arc::new);
+                self.sheets.push((rule.sheet.clone(), sheet.clone()));
+                sheet
+            }
+        };
+        let Some(sheet) = sheet else {
+            let (Sheet::Link { url: name } | Sheet::Vite { file: name }) = &rule.sheet else { return None };
+            return Some(self.settle(Original::new(path_of(name, None), None), Err(Doubt::Unfetched), u64::MAX).await);
+        };
+        let selector = rule.selectors.iter().fold(String::new(), |outer, inner| nest(&outer, inner));
+        let is_alike =
+            |written: &WrittenRule| written.selector == selector && !written.lines_setting(&rule.setters).is_empty();
+        let alike: Vec<_> = sheet.rules.iter().filter(|(written, _)| is_alike(written)).collect();
+        let Some((written, original)) = alike.get(rule.ordinal).filter(|_| alike.len() == rule.count) else {
+            let is_generated =
+                alike.is_empty() && (matches!(rule.sheet, Sheet::Document { .. }) || sheet.map.is_some());
+            let has_imports = sheet.is_partial || sheet.rules.iter().any(|(_, file)| file.path != sheet.entry.path);
+            let doubt = if has_imports { Doubt::Imported } else { Doubt::Unknown };
+            let entry = sheet.map.as_ref().map_or(Some(&sheet.entry), Code::only_original).filter(|_| !is_generated)?;
+            return Some(self.settle(entry.clone(), Err(doubt), u64::MAX).await);
+        };
+        let (original, line) = match &sheet.map {
+            Some(map) => through_map(map, written, rule, value)?,
+            None => (original, Ok(line_of(written, original, rule, value))),
+        };
+        Some(self.settle(original.clone(), line, u64::MAX).await)
+    }
+
+    async fn read_sheet(&self, sheet: &Sheet) -> Option<WrittenSheet> {
+        let (sources, page) = (&self.sources, &self.page);
+        match sheet {
+            Sheet::Generated => None,
+            Sheet::Mapped { text } => Some(WrittenSheet::mapped(text, Code::inline(map_reference(text)?, None)?)),
+            Sheet::Vite { file } => {
+                let block = file.split_once("&index=").and_then(|(_, rest)| rest.split('&').next()?.parse().ok());
+                self.with_imports(self.written(file).await, block).await
+            }
+            Sheet::Document { url } => {
+                let url = Url::parse(url).ok().filter(|url| url.origin() == page.url.origin())?;
+                let markup = sources.fetcher.get(&page.url, &url, "text/html").await?.text;
+                let entry = Original::new(plain_path(&url, true), Some(markup.as_str().into()));
+                Some(WrittenSheet::single(entry, style_blocks(&markup).flat_map(|block| scan(&block))))
+            }
+            Sheet::Link { url } => {
+                let url = Url::parse(url).ok()?;
+                let fetched = Arc::new(sources.fetcher.get(&page.url, &url, "text/css").await?);
+                let code = sources.code_of(page, &url, fetched.clone()).await?;
+                if code.is_mapped() {
+                    return Some(WrittenSheet::mapped(&fetched.text, code));
+                }
+                let served = code.only_original()?.clone();
+                // A dev server may have put the file's imports into it.
+                match self.tracked(served.path.clone()).await.filter(|file| file.text != served.text) {
+                    Some(file) if !fetched.text.contains("@import") && file.text.as_deref()?.contains("@import") => {
+                        self.with_imports(file, None).await
+                    }
+                    _ => Some(WrittenSheet::single(served, scan(&fetched.text))),
+                }
+            }
+        }
+    }
+
+    /// Puts each import's rules in its place, as bundlers do. `block` picks a component file's `<style>`.
+    async fn with_imports(&self, entry: Original, block: Option<usize>) -> Option<WrittenSheet> {
+        let mut pending = items_of(&entry, block)?;
+        let mut sheet = WrittenSheet::single(entry, []);
+        let mut imported = Vec::new();
+        while let Some((item, file)) = pending.pop() {
+            match item {
+                Item::Rule(rule) => sheet.rules.push((rule, file)),
+                Item::Import(_) if imported.len() >= MAX_IMPORTS => sheet.is_partial = true,
+                Item::Import(target) => {
+                    let found = self.imported(&file.path, &target).await;
+                    sheet.is_partial |= found.is_none();
+                    if let Some(found) = found.as_ref().filter(|found| !imported.contains(&Some(found.path.clone()))) {
+                        pending.extend(items_of(found, None).unwrap_or_default());
+                    }
+                    imported.push(found.map(|found| found.path));
+                }
+            }
+        }
+        Some(sheet)
+    }
+
+    async fn imported(&self, importer: &str, target: &str) -> Option<Original> {
+        let base = Url::parse("file:///").ok()?.join(importer).ok()?;
+        let joined = path_of(base.join(target).ok().filter(|url| url.scheme() == "file")?.as_str(), None);
+        let is_rooted = importer.starts_with('/') && !target.starts_with('/');
+        let path = if is_rooted { &joined } else { joined.trim_start_matches('/') };
+        let (folder, name) = path.rsplit_once('/').map_or((String::new(), path), |(it, name)| (format!("{it}/"), name));
+        let extension = importer.rsplit('.').next().filter(|it| matches!(*it, "css" | "less")).unwrap_or("scss");
+        let name = if name.contains('.') { name.to_owned() } else { format!("{name}.{extension}") };
+        let prefixes: &[&str] = if extension == "scss" { &["", "_"] } else { &[""] };
+        for prefix in prefixes {
+            let file = self.written(&format!("{folder}{prefix}{name}")).await;
+            if file.text.is_some() {
+                return Some(file);
+            }
+        }
+        None
+    }
+}
+
+impl WrittenSheet {
+    fn single(entry: Original, items: impl IntoIterator<Item = Item>) -> Self {
+        let rules = rules_among(items).map(|rule| (rule, entry.clone())).collect();
+        Self { entry, rules, map: None, is_partial: false }
+    }
+
+    fn mapped(text: &str, map: Code) -> Self {
+        Self { map: Some(map), ..Self::single(Original::new(String::new(), None), scan(text)) }
+    }
+}
+
+fn rules_among(items: impl IntoIterator<Item = Item>) -> impl Iterator<Item = WrittenRule> {
+    items.into_iter().filter_map(|item| if let Item::Rule(rule) = item { Some(rule) } else { None })
+}
+
+/// Last first, for a stack.
+fn items_of(file: &Original, block: Option<usize>) -> Option<Vec<(Item, Original)>> {
+    let text = file.text.as_deref()?;
+    let items = if [".vue", ".svelte", ".astro", ".html"].iter().any(|it| file.path.ends_with(it)) {
+        let blocks = style_blocks(text).enumerate().filter(|(index, _)| block.is_none_or(|block| block == *index));
+        blocks.flat_map(|(_, block)| scan(&block)).collect()
+    } else {
+        scan(text)
+    };
+    Some(items.into_iter().rev().map(|item| (item, file.clone())).collect())
+}
+
+/// Many maps have only the start of each rule, so the declaration is looked for in the original rule.
+fn through_map<'a>(
+    map: &'a Code,
+    served: &WrittenRule,
+    rule: &Rule,
+    value: &str,
+) -> Option<(&'a Original, Result<u32, Doubt>)> {
+    let position = map.position(served.line, served.column)?;
+    let original = position.original;
+    let Some(items) = items_of(original, None) else { return Some((original, position.line.ok_or(Doubt::Unknown))) };
+    let mut starting_there =
+        rules_among(items.into_iter().map(|(item, _)| item)).filter(|it| Some(it.line) == position.line);
+    starting_there.next().map(|written| (original, Ok(line_of(&written, original, rule, value))))
+}
+
+/// The line of the declaration; or of the rule, where several in it may be the one.
+fn line_of(written: &WrittenRule, original: &Original, rule: &Rule, value: &str) -> u32 {
+    let mut lines = written.lines_setting(&rule.setters);
+    if lines.len() > 1 {
+        let text = |line: u32| original.text.as_deref().and_then(|text| text.lines().nth(line as usize));
+        let is_important = |line: &u32| text(*line).is_some_and(|text| text.contains("!important"));
+        if lines.iter().any(is_important) {
+            lines.retain(is_important);
+        } else {
+            lines =
+                lines.pop().filter(|last| text(*last).is_some_and(|text| text.contains(value))).into_iter().collect();
+        }
+    }
+    if let [line] = lines[..] { line } else { written.line }
+}

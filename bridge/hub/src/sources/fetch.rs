@@ -1,0 +1,102 @@
+//! The only way in which a page's words make the hub send a request.
+
+use std::time::Duration;
+
+use hyper::{StatusCode, header::CONTENT_TYPE};
+use tabwire_proxy::Client;
+use tokio::{sync::Semaphore, time::timeout};
+use url::{Host, Url};
+
+const MAX_BYTES: usize = 32 << 20;
+const TIME_LIMIT: Duration = Duration::from_secs(10);
+const AT_ONCE: usize = 4;
+
+pub(super) struct Fetcher {
+    verifying: Client,
+    /// Dev servers on this machine sign their own certificates.
+    local: Client,
+    turns: Semaphore,
+}
+
+pub(super) struct Fetched {
+    pub text: String,
+    pub bytes: usize,
+    pub is_html: bool,
+    /// From the `SourceMap` header.
+    pub map_url: Option<String>,
+}
+
+impl Default for Fetcher {
+    fn default() -> Self {
+        Self { verifying: Client::new(), local: Client::accepting_any_certificate(), turns: Semaphore::new(AT_ONCE) }
+    }
+}
+
+impl Fetcher {
+    /// Nothing unless the page may name `url`, and it answers 200 within the limits. A redirect is no answer.
+    pub async fn get(&self, page: &Url, url: &Url, accept: &str) -> Option<Fetched> {
+        if !may_fetch(page, url) {
+            return None;
+        }
+        let client = if is_local(url) { &self.local } else { &self.verifying };
+        let request = async {
+            let _turn = self.turns.acquire().await;
+            client.get_as(url, accept, MAX_BYTES).await
+        };
+        let response = timeout(TIME_LIMIT, request).await.ok()?.ok().filter(|it| it.status() == StatusCode::OK)?;
+        let header = |name: &str| response.headers().get(name).and_then(|value| value.to_str().ok());
+        Some(Fetched {
+            text: decode(response.body()),
+            bytes: response.body().len(),
+            is_html: header(CONTENT_TYPE.as_str()).is_some_and(|kind| kind.starts_with("text/html")),
+            map_url: header("sourcemap").map(str::to_owned),
+        })
+    }
+}
+
+pub(super) fn decode(bytes: &[u8]) -> String {
+    String::from_utf8_lossy(bytes).trim_start_matches('\u{feff}').to_owned()
+}
+
+pub(super) fn may_fetch(page: &Url, url: &Url) -> bool {
+    let is_plain = matches!(url.scheme(), "http" | "https") && url.username().is_empty() && url.password().is_none();
+    is_plain && (url.origin() == page.origin() || (is_local(page) && is_loopback(url)))
+}
+
+pub(super) fn is_local(url: &Url) -> bool {
+    is_loopback(url) || url.domain().is_some_and(|name| name.ends_with(".test"))
+}
+
+fn is_loopback(url: &Url) -> bool {
+    match url.host() {
+        Some(Host::Domain(name)) => name == "localhost" || name.ends_with(".localhost"),
+        Some(Host::Ipv4(address)) => address.is_loopback(),
+        Some(Host::Ipv6(address)) => address.is_loopback(),
+        None => false,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_page_may_name_its_own_origin_and_a_local_one_loopback() {
+        for (page, url, allowed) in [
+            ("http://localhost:3000/", "http://[::1]:5173/a.js", true),
+            ("https://shop.test/", "http://127.0.0.1:5173/a.js", true),
+            ("https://staging.example/", "https://staging.example/a.js", true),
+            ("https://staging.example/", "http://staging.example/a.js", false),
+            ("https://staging.example/", "https://staging.example:8443/a.js", false),
+            ("https://staging.example/", "http://localhost:5173/a.js", false),
+            ("http://localhost:3000/", "http://localhost.evil.example/a.js", false),
+            ("http://localhost:3000/", "http://localhost:3000@evil.example/a.js", false),
+            ("http://localhost:3000/", "http://admin:pw@localhost:3000/a.js", false),
+            ("http://localhost:3000/", "http://other.test/a.js", false),
+            ("http://localhost:3000/", "http://192.0.2.1/a.js", false),
+            ("http://localhost:3000/", "file:///app/a.js", false),
+        ] {
+            assert_eq!(may_fetch(&page.parse().unwrap(), &url.parse().unwrap()), allowed, "{url} from {page}");
+        }
+    }
+}

@@ -1,0 +1,233 @@
+//! Resolves the stacks and sites of one reply, each of them once and all within one time limit.
+
+use std::{collections::HashMap, sync::Arc, time::Duration};
+
+use tabwire_protocol::wire::source::{Sheet, Site};
+use tokio::time::{Instant, timeout_at};
+
+use super::{
+    Doubt, Page, Place, Sources,
+    code::{Code, Original},
+    css::WrittenSheet,
+    documents::{DocumentKey, Load},
+    names::{is_library, path_of},
+    project::Files,
+    script,
+    stack::{Frame, frames},
+    stacks_of, template,
+};
+use crate::{hub::Hub, journal::Entry, redact::Redactor, tab::Tab, text::cut};
+
+/// A reply waits no longer for scripts and maps. They are still fetched, for the next one.
+const PATIENCE: Duration = Duration::from_secs(5);
+/// How many of a stack's frames in the app's own code are told.
+const APP_FRAMES: usize = 5;
+/// Of a bundle's hot updates, so many of the newest are searched for a module.
+const MAX_VERSIONS: usize = 200;
+
+pub struct Lookup {
+    pub(super) sources: Arc<Sources>,
+    pub(super) page: Page,
+    pub(super) redactor: Arc<Redactor>,
+    pub(super) sheets: Vec<(Sheet, Option<Arc<WrittenSheet>>)>,
+    deadline: Instant,
+    /// By document, URL, line and column, and for replaced code by time. `None` is a library's frame.
+    places: HashMap<(DocumentKey, String, [u64; 3]), Option<Place>>,
+}
+
+/// A stack in the app's own terms.
+pub struct Trace {
+    /// Each with its function's name, which may be empty.
+    pub frames: Vec<(String, Place)>,
+    /// How many were a library's, or beyond the limit.
+    pub folded: usize,
+}
+
+/// A line of an original, or the reason for having none, and when that original was served.
+struct Found(Original, Result<u32, Doubt>, u64);
+
+impl Lookup {
+    /// Costs nothing until it is asked about a stack.
+    pub fn new(hub: &Hub, tab: &Tab) -> Self {
+        let (sources, redactor, deadline) = (hub.sources.clone(), hub.redactor.clone(), Instant::now() + PATIENCE);
+        Self { sources, page: Page::of(hub, tab), redactor, sheets: Vec::new(), deadline, places: HashMap::new() }
+    }
+
+    /// The innermost line of the app's own code behind an error, a console call or a request.
+    pub async fn blame(&mut self, entry: &Entry) -> Option<Place> {
+        for stack in stacks_of(&entry.event) {
+            if let Some(place) = self.first_place(stack, entry.ts).await {
+                return Some(place);
+            }
+        }
+        None
+    }
+
+    pub async fn trace(&mut self, stack: &str, ts: u64) -> Trace {
+        let mut trace = Trace { frames: Vec::new(), folded: 0 };
+        for frame in frames(stack) {
+            match if trace.frames.len() < APP_FRAMES { self.frame(frame, ts).await } else { None } {
+                Some(place) => trace.frames.push((cut(frame.function, 60).into_owned(), place)),
+                None => trace.folded += 1,
+            }
+        }
+        trace
+    }
+
+    /// Nothing for a site in a library.
+    pub async fn site(&mut self, site: &Site) -> Option<Place> {
+        let file = match site {
+            Site::Stack { stack, at, exact } => {
+                let place = self.first_place(stack, *at).await?;
+                return Some(if *exact { place } else { Place::alone(place.file, Doubt::Unknown) });
+            }
+            Site::Tag { file, .. } | Site::Variable { file, .. } | Site::File { file } => file,
+        };
+        if is_library(file) {
+            return None;
+        }
+        let original = self.written(file).await;
+        let line = original.text.as_deref().and_then(|text| match site {
+            Site::Tag { tag, .. } => template::line_of_tag(text, tag),
+            Site::Variable { name, .. } => template::line_of_variable(text, name),
+            _ => None,
+        });
+        Some(self.settle(original, line.ok_or(Doubt::Unknown), u64::MAX).await)
+    }
+
+    async fn first_place(&mut self, stack: &str, ts: u64) -> Option<Place> {
+        for frame in frames(stack) {
+            if let Some(place) = self.frame(frame, ts).await {
+                return Some(place);
+            }
+        }
+        None
+    }
+
+    /// Has the scripts of a stack fetched, and no more.
+    pub(super) async fn fetch_for(&self, stack: &str, ts: u64) {
+        let (document, since) = self.sources.documents.lock().at(&self.page.tab, ts);
+        for frame in frames(stack).filter(|frame| !is_library(frame.url)).take(2 * APP_FRAMES) {
+            self.find(frame, &document, since, ts).await;
+        }
+    }
+
+    async fn frame(&mut self, frame: Frame<'_>, ts: u64) -> Option<Place> {
+        if is_library(frame.url) {
+            return None;
+        }
+        let (document, since) = self.sources.documents.lock().at(&self.page.tab, ts);
+        let version = if is_replaceable(frame.url) { ts } else { 0 };
+        let key = (document, frame.url.to_owned(), [frame.line.into(), frame.column.into(), version]);
+        if let Some(known) = self.places.get(&key) {
+            return known.clone();
+        }
+        let found = self.in_time(async { Some(self.find(frame, &key.0, since, ts).await) }).await;
+        let place = match found.unwrap_or_else(|| Some(Found::unsure(frame, Doubt::Unfetched))) {
+            Some(Found(original, line, served_at)) if !original.is_library => {
+                Some(self.settle(original, line, served_at).await)
+            }
+            _ => None,
+        };
+        self.places.insert(key, place.clone());
+        place
+    }
+
+    /// Nothing for a script of a foreign site, or a bundler's own code.
+    async fn find(&self, frame: Frame<'_>, document: &DocumentKey, since: u64, ts: u64) -> Option<Found> {
+        if is_replaceable(frame.url) {
+            return self.find_replaceable(frame, document, ts).await;
+        }
+        script::address(&self.page.url, frame.url)?;
+        let load = self.loads(document, u64::MAX, |load| load.url == frame.url).pop();
+        let is_on_server = !frame.url.starts_with("http");
+        let cached_for =
+            if is_on_server { (document.0.clone(), format!("{}@{ts}", document.1)) } else { document.clone() };
+        let Some(script) = self.sources.script(&self.page, &cached_for, frame.url).await else {
+            return Some(Found::unsure(frame, Doubt::Unfetched));
+        };
+        // Vite puts the time of a hot update into the URL.
+        let updated_at = frame.url.rsplit_once("t=").and_then(|(_, time)| time.get(..13)?.parse().ok()).unwrap_or(0);
+        let loaded_at = load.as_ref().map_or(if is_on_server { ts } else { since }, |load| load.at).max(updated_at);
+        if script.has_changed_since(loaded_at, load.and_then(|load| load.size)) {
+            let original = script.code.only_original().cloned();
+            return Some(
+                original.map_or(Found::unsure(frame, Doubt::Outdated), |it| Found(it, Err(Doubt::Outdated), 0)),
+            );
+        }
+        Found::at(&script.code, frame, script.fetched_at).map(|(found, _)| found)
+    }
+
+    /// For code that was evaluated under a name that its hot updates share. Old code may still be running.
+    async fn find_replaceable(&self, frame: Frame<'_>, document: &DocumentKey, ts: u64) -> Option<Found> {
+        let is_pushed = frame.url.starts_with("http");
+        let may_hold_it =
+            |load: &Load| if is_pushed { load.url == frame.url } else { !load.is_pushed && !is_library(&load.url) };
+        let mut newest = None;
+        for load in self.loads(document, ts, may_hold_it).into_iter().take(MAX_VERSIONS) {
+            let script = if is_pushed {
+                let loading =
+                    self.sources.documents.lock().script((document.clone(), load.url.clone(), load.at), || None);
+                let Some(loading) = loading else { break };
+                loading.await
+            } else if load.url.contains(".js") {
+                self.sources.script(&self.page, document, &load.url).await
+            } else {
+                continue;
+            };
+            // It may have held a newer version than any that follow.
+            let Some(script) = script else { if load.url.contains(".hot-update.") { break } else { continue } };
+            let Some(code) = (if is_pushed { Some(&script.code) } else { script.evaluated.get(frame.url) }) else {
+                continue;
+            };
+            if script.has_changed_since(load.at, load.size) {
+                return newest.or(Some(Found::unsure(frame, Doubt::Outdated)));
+            }
+            match Found::at(code, frame, script.fetched_at) {
+                Some((found, true)) => return Some(found),
+                found => newest = newest.or(found.map(|(found, _)| found)),
+            }
+        }
+        newest.or(Some(Found::unsure(frame, Doubt::Unfetched)))
+    }
+
+    fn loads(&self, document: &DocumentKey, ts: u64, is_wanted: impl Fn(&Load) -> bool) -> Vec<Load> {
+        self.sources.documents.lock().loads(document, ts, is_wanted)
+    }
+
+    pub(super) async fn in_time<T>(&self, work: impl Future<Output = Option<T>>) -> Option<T> {
+        timeout_at(self.deadline, work).await.ok()?
+    }
+
+    pub(super) async fn settle(&self, original: Original, line: Result<u32, Doubt>, served_at: u64) -> Place {
+        let unsettled = Place::alone(original.path.clone(), Doubt::Unknown);
+        let place = self.with_files(move |files| Some(Place::settle(files, &original, line, served_at))).await;
+        let place = place.unwrap_or(unsettled);
+        Place { text: place.text.map(|text| self.redactor.text(&text).into_owned()), ..place }
+    }
+
+    pub(super) async fn with_files<T: Send + 'static>(
+        &self,
+        work: impl FnOnce(Option<&Files>) -> Option<T> + Send + 'static,
+    ) -> Option<T> {
+        let (sources, page) = (self.sources.clone(), self.page.clone());
+        tokio::task::spawn_blocking(move || work(sources.projects.files(&page).as_ref())).await.ok()?
+    }
+}
+
+/// Whether a URL names a module that webpack or Turbopack evaluated, and not a script on the server.
+fn is_replaceable(url: &str) -> bool {
+    url.starts_with("webpack") || (url.contains("/_next/static/") && url.contains("?id="))
+}
+
+impl Found {
+    fn unsure(frame: Frame, doubt: Doubt) -> Self {
+        Self(Original::new(path_of(frame.url, None), None), Err(doubt), 0)
+    }
+
+    /// With whether a mapping starts just there.
+    fn at(code: &Code, frame: Frame, served_at: u64) -> Option<(Self, bool)> {
+        let position = code.position(frame.line, frame.column)?;
+        Some((Self(position.original.clone(), position.line.ok_or(Doubt::Unknown), served_at), position.is_exact))
+    }
+}

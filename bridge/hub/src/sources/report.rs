@@ -1,0 +1,168 @@
+//! Components, rules and state, as the lines of a reply.
+
+use std::fmt::{self, Write};
+
+use serde_json::{Value, json};
+use tabwire_protocol::wire::source::{Component, Declaration, Explanation, Owner, StateReport, Styled, Winner};
+
+use super::{Lookup, Place, Trace};
+use crate::text::{cut, one_line, quote};
+
+const MAX_OWNERS_SEARCHED: usize = 24;
+const OWNERS_SHOWN: usize = 3;
+const MAX_DECLARATIONS: usize = 60;
+const MAX_STATE_SEARCHED: usize = 40;
+const CHANGES_SHOWN: usize = 3;
+const MEMOS_SHOWN: usize = 2;
+const NAME_BYTES: usize = 80;
+const PROPS_BYTES: usize = 400;
+const STATE_BYTES: usize = 160;
+
+/// Where the app's own code writes an element, or the library component that makes it.
+pub struct Origin {
+    pub place: Place,
+    pub component: Option<Component>,
+    /// The components that write that one, innermost first.
+    pub owners: Vec<(String, Place)>,
+}
+
+impl Lookup {
+    /// `owners` is what the page's `ownersOf(element)` gave.
+    pub async fn origin(&mut self, owners: &[Owner]) -> Option<Origin> {
+        let mut origin: Option<Origin> = None;
+        for Owner { site, component } in owners.iter().take(MAX_OWNERS_SEARCHED) {
+            let Some(site) = site else { continue };
+            let Some(place) = self.site(site).await else { continue };
+            match (&mut origin, component) {
+                (None, _) => origin = Some(Origin { place, component: component.clone(), owners: Vec::new() }),
+                (Some(origin), Some(component)) if origin.owners.len() < OWNERS_SHOWN => {
+                    origin.owners.push((name(&component.name), place))
+                }
+                _ => break,
+            }
+        }
+        origin
+    }
+
+    pub async fn explanation(&mut self, Explanation { owners, styled, unreadable }: &Explanation) -> Vec<String> {
+        let mut lines = Vec::new();
+        let origin = self.origin(owners).await;
+        if let Some(Origin { place, component, owners }) = &origin {
+            lines.push(format!("source {}", place.in_full()));
+            lines.extend(component.as_ref().map(|component| self.component(component)));
+            let owners: Vec<_> = owners.iter().map(|(name, place)| format!("{name} {place}")).collect();
+            lines.extend((!owners.is_empty()).then(|| format!("rendered by {}", owners.join(" < "))));
+        }
+        for Styled { heading, owners, declarations } in styled.iter().take(8) {
+            let indent = if heading.is_some() { "  " } else { "" };
+            let mut rules = Vec::new();
+            for declaration in declarations.iter().take(MAX_DECLARATIONS) {
+                rules.push(format!("{indent}{}", self.declaration(declaration).await));
+            }
+            let written = self.origin(&owners[..]).await.map(|origin| origin.place.in_full());
+            if let Some(heading) = heading.as_ref().filter(|_| written.is_some() || !rules.is_empty()) {
+                let written = written.map(|place| format!(", from {place}")).unwrap_or_default();
+                lines.push(format!("{}{written}", one_line(&cut(heading, 200))));
+            }
+            lines.extend(rules);
+        }
+        if *unreadable > 0 {
+            lines.push(format!("Stylesheets of other origins cannot be read, and may override these: {unreadable}."));
+        }
+        lines
+    }
+
+    fn component(&self, Component { name: own, props, state }: &Component) -> String {
+        let mut line = format!("component {}", name(own));
+        for (label, value) in [("props", props), ("state", state)] {
+            if let Some(value) = value.as_ref().filter(|value| **value != json!({}) && **value != json!([])) {
+                let _ = write!(line, " {label} {}", self.value("", value, PROPS_BYTES));
+            }
+        }
+        line
+    }
+
+    async fn declaration(&mut self, Declaration { property, value, from, winner }: &Declaration) -> String {
+        let source = match winner {
+            Winner::Inline => "its style attribute".to_owned(),
+            Winner::Animation => "an animation".to_owned(),
+            Winner::Default => "no rule of the page".to_owned(),
+            Winner::Rule(rule) => {
+                let selector = quote(&rule.selectors.join(" "), 120);
+                match self.rule(rule, value).await {
+                    Some(place) => format!("{selector} {place}"),
+                    None => format!("{selector}, a generated rule: change the element's classes or styling"),
+                }
+            }
+        };
+        let inherited = from.as_ref().map(|from| format!(", inherited from {}", name(from))).unwrap_or_default();
+        format!("{}: {} set by {source}{inherited}", name(property), one_line(&cut(&self.redactor.text(value), 120)))
+    }
+
+    /// The app's own state that changed, and the memos that read it and stayed as they were.
+    pub async fn state(&mut self, StateReport { changes, memos }: &StateReport) -> Vec<String> {
+        let (mut lines, mut changed) = (Vec::new(), Vec::new());
+        for change in changes.iter().take(MAX_STATE_SEARCHED) {
+            let place = match &change.site {
+                Some(site) => Some(self.site(site).await),
+                None => None,
+            };
+            let place = match place {
+                Some(None) => continue,
+                place => place.flatten(),
+            };
+            let declared = place.as_ref().and_then(|place| variable_in(place.text.as_deref()?));
+            let variable = change.name.as_deref().or(declared).unwrap_or("state");
+            let [before, after] = [&change.before, &change.after].map(|value| self.value(variable, value, STATE_BYTES));
+            let at = place.as_ref().map(|place| format!("  {place}")).unwrap_or_default();
+            lines.push(format!("state {}.{} {before} → {after}{at}", name(&change.component), name(variable)));
+            changed.push((&change.component, variable.to_owned()));
+            if lines.len() == CHANGES_SHOWN {
+                break;
+            }
+        }
+        let limit = lines.len() + MEMOS_SHOWN;
+        for memo in memos.iter().take(MAX_STATE_SEARCHED) {
+            let own_state = changed.iter().filter(|(component, _)| **component == memo.component).map(|(_, name)| name);
+            let Some(read) = own_state.chain(&memo.props).find(|name| memo.reads.contains(name)) else { continue };
+            if let Some(place) = self.site(&memo.site).await.filter(|_| lines.len() < limit) {
+                lines.push(format!("useMemo reads {} but did not run again  {}", name(read), place.in_full()));
+            }
+        }
+        lines
+    }
+
+    /// Redacted by its name too, and only then cut.
+    fn value(&self, name: &str, value: &Value, limit: usize) -> String {
+        let mut named = json!({ name: value });
+        self.redactor.value(&mut named);
+        let value = named.as_object().and_then(|named| named.values().next()).unwrap_or(&Value::Null);
+        one_line(&cut(&value.to_string(), limit)).into_owned()
+    }
+}
+
+fn name(text: &str) -> String {
+    one_line(&cut(text, NAME_BYTES)).into_owned()
+}
+
+/// The first variable that a line declares.
+fn variable_in(line: &str) -> Option<&str> {
+    let mut words =
+        line.split(|it: char| !it.is_alphanumeric() && !matches!(it, '_' | '$')).filter(|it| !it.is_empty());
+    words.find(|word| matches!(*word, "const" | "let" | "var")).and(words.next())
+}
+
+/// One frame a line, the first with its text.
+impl fmt::Display for Trace {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        for (index, (function, place)) in self.frames.iter().enumerate() {
+            let (start, place) = if index == 0 { ("", place.in_full()) } else { ("\n", place.to_string()) };
+            let gap = if function.is_empty() { "" } else { " " };
+            write!(out, "{start}at {}{gap}{place}", one_line(function))?;
+        }
+        match self.folded {
+            0 => Ok(()),
+            folded => write!(out, "\n({folded} more, mostly in libraries)"),
+        }
+    }
+}

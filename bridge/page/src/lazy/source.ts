@@ -1,0 +1,78 @@
+// The components of an element, and the CSS rules that win on it.
+
+import type { Explanation, Owner, StateChange } from "@wire/source";
+import { quietly } from "../core/native";
+import { lineage } from "../dom/tree";
+import { reactOwners, type Tools } from "../source/components/react";
+import { svelteOwners } from "../source/components/svelte";
+import type { TemplateOwner } from "../source/components/template";
+import { vueOwners } from "../source/components/vue";
+import type { Question } from "../source/explain";
+import type { Preview } from "../source/preview";
+import { Cascade } from "../source/rules/cascade";
+
+const MAX_PROPERTIES = 20;
+
+export function explain(subject: Element | undefined, questions: Question[], tools: Tools): Explanation {
+  const cascade = new Cascade();
+  const styled = questions.map(({ element, properties, heading }) => ({
+    heading,
+    owners: element === subject ? [] : ownersOf(element, tools),
+    declarations: properties
+      .slice(0, MAX_PROPERTIES)
+      .flatMap((property) => cascade.declarations(element, property))
+      .filter(({ winner }) => !heading || winner.kind !== "default"),
+  }));
+  return { owners: subject ? ownersOf(subject, tools) : [], styled, unreadable: cascade.unreadable.size };
+}
+
+function ownersOf(element: Element, tools: Tools): Owner[] {
+  for (const at of lineage(element)) {
+    const owners = quietly(
+      () => reactOwners(at, tools) ?? templateOwners(at, tools.isBuilt)?.map((owner) => plain(owner, tools)),
+    );
+    if (owners) return at === element ? owners : owners.map((owner, index) => (index > 0 ? owner : inexact(owner)));
+  }
+  return [];
+}
+
+function templateOwners(element: Element, isBuilt = true): TemplateOwner[] | undefined {
+  return vueOwners(element) ?? svelteOwners(element, isBuilt);
+}
+
+function plain({ site, name, props, state }: TemplateOwner, { preview }: Tools): Owner {
+  return { site, component: { name, props: quietly(() => preview(props())), state: quietly(() => preview(state())) } };
+}
+
+/** For an element that no template wrote, such as raw HTML: the line of the one around it is not its own. */
+function inexact({ site, component }: Owner): Owner {
+  if (!site) return { component };
+  return { component, site: site.kind === "stack" ? { ...site, exact: false } : { kind: "file", file: site.file } };
+}
+
+/** Returns the way to learn what has changed since, in the Vue or Svelte components around an element. */
+export function rememberState(element: Element, previewer: () => Preview): () => StateChange[] {
+  const owners = lineage(element).reduce<TemplateOwner[] | undefined>(
+    (found, at) => found ?? templateOwners(at),
+    undefined,
+  );
+  // State is changed in place, so the earlier one must be a copy.
+  const copy = ({ state }: TemplateOwner, preview: Preview): Map<string, unknown> =>
+    new Map(Object.entries(state()).map(([name, value]) => [name, preview(value)]));
+  const earlier = previewer();
+  const remembered = (owners ?? []).map((owner) => ({ owner, before: copy(owner, earlier) }));
+  return () => {
+    const later = previewer();
+    return remembered.flatMap(({ owner, before }) =>
+      [...copy(owner, later)]
+        .filter(([name]) => before.has(name))
+        .map(([name, after]) => ({
+          component: owner.name,
+          name,
+          before: before.get(name),
+          after,
+          site: owner.file ? { kind: "variable" as const, file: owner.file, name } : undefined,
+        })),
+    );
+  };
+}

@@ -1,0 +1,119 @@
+// The React components around an element.
+
+import type { Component, Owner, Site } from "@wire/source";
+import { type Birth, type Fiber, fiberOf, framesOf, hooksOf, nameOfType, type ServerComponent } from "../fiber";
+import type { Preview } from "../preview";
+
+/** Libraries put many of their own between an element and the app's component. */
+const MAX_OWNERS = 24;
+const MAX_SEARCHED = 20_000;
+const STATE_NAME = /\[\s*([\w$]+)[^\]]*\]\s*=[^;]*?\buse(?:State|Reducer)\b/g;
+
+export interface Tools {
+  births: WeakMap<object, Birth>;
+  preview: Preview;
+  /** False while the dev server reports an error. */
+  isBuilt: boolean;
+}
+
+export function reactOwners(element: Element, { births, preview }: Tools): Owner[] | undefined {
+  const start = fiberOf(element);
+  if (!start) return undefined;
+  const { root, path } = currentPath(start);
+  const current = (fiber: Fiber): Fiber => (fiber.alternate && path.has(fiber.alternate) ? fiber.alternate : fiber);
+  const owners: Owner[] = [];
+  let node: Fiber | ServerComponent | null | undefined = current(start);
+  while (node && owners.length < MAX_OWNERS) {
+    const site: Site | undefined = isFiber(node) ? siteOf(node, root, births) : callSite(node.debugStack, true);
+    node = isFiber(node) ? node._debugOwner : node.owner;
+    if (node && isFiber(node)) node = current(node);
+    owners.push({ site, component: node ? componentOf(node, preview) : undefined });
+  }
+  return owners;
+}
+
+function isFiber(node: Fiber | ServerComponent): node is Fiber {
+  return "memoizedProps" in node;
+}
+
+/** Each fiber has an outdated twin, and a node may point to either. Only the way down from the root tells. */
+function currentPath(fiber: Fiber): { root: Fiber; path: Set<Fiber> } {
+  const upward: Fiber[] = [];
+  for (let at: Fiber | null = fiber; at; at = at.return) upward.push(at);
+  const top = upward.pop() as Fiber;
+  const root = top.stateNode?.current ?? top;
+  const path = new Set([root]);
+  let parent: Fiber | null = root;
+  for (const step of upward.reverse()) {
+    let child: Fiber | null = parent?.child ?? null;
+    while (child && child !== step && child !== step.alternate) child = child.sibling;
+    if (child) path.add(child);
+    parent = child;
+  }
+  return { root, path };
+}
+
+function siteOf(fiber: Fiber, root: Fiber, births: Tools["births"]): Site | undefined {
+  const birth = fiber.memoizedProps && births.get(fiber.memoizedProps);
+  if (birth && !fiber._debugStack) return stackSite(framesOf(birth.error), birth.at, true);
+  if (birth && !isPlaceholder(birth.error)) return callSite(birth.error, true, birth.at);
+  if (fiber._debugSource) return { kind: "file", file: fiber._debugSource.fileName };
+  if (!fiber._debugStack) return undefined;
+  const latest = latestStack(fiber);
+  if (latest && !isPlaceholder(latest)) return callSite(latest, true);
+  // A fiber that was used again keeps its first element's stack, which may be another branch's.
+  if (!isPlaceholder(fiber._debugStack)) return callSite(fiber._debugStack, !fiber.alternate);
+  return callSite(stackOfTwin(fiber, root), false);
+}
+
+/** The stack of the element that the parent holds, for elements that were made before Tabwire or on a server. */
+function latestStack(fiber: Fiber): Error | undefined {
+  const children = [fiber.return, fiber.return?.alternate].map((parent) => parent?.memoizedProps?.children).flat(3);
+  const elements = children as ({ props?: unknown; _debugStack?: Error } | undefined)[];
+  return elements.find((child) => child?.props === fiber.memoizedProps)?._debugStack;
+}
+
+/** React takes only so many stacks a second. */
+function isPlaceholder(error: Error): boolean {
+  return /\bUnknownOwner\b/.test(error.stack ?? "");
+}
+
+/** The stack of any element that the same component wrote, which at least has the file. */
+function stackOfTwin(fiber: Fiber, root: Fiber): Error | undefined {
+  const typeOfOwner = ({ _debugOwner: owner }: Fiber): unknown => (owner && isFiber(owner) ? owner.type : owner);
+  const pending = [root];
+  for (let seen = 0; seen < MAX_SEARCHED && pending.length > 0; seen++) {
+    const other = pending.pop() as Fiber;
+    const stack = typeOfOwner(other) === typeOfOwner(fiber) && other._debugStack;
+    if (stack && !isPlaceholder(stack)) return stack;
+    pending.push(...[other.sibling, other.child].filter((next) => next !== null));
+  }
+  return undefined;
+}
+
+/** React 19's stacks begin in its JSX function. The next frame alone wrote the element. */
+function callSite(error: Error | null | undefined, exact: boolean, at = Date.now()): Site | undefined {
+  return error ? stackSite(framesOf(error).slice(1, 2), at, exact) : undefined;
+}
+
+function stackSite(frames: string[], at: number, exact: boolean): Site {
+  return { kind: "stack", stack: frames.slice(0, 8).join("\n"), at, exact };
+}
+
+function componentOf(node: Fiber | ServerComponent, preview: Preview): Component {
+  if (!isFiber(node)) return { name: node.name, props: preview(node.props ?? {}) };
+  const { children: _, ...props } = node.memoizedProps ?? {};
+  const state = node.stateNode?.isReactComponent ? node.stateNode.state : hookState(node);
+  return { name: nameOfType(node.type), props: preview(props), state: preview(state ?? {}) };
+}
+
+/** By name, where the component's text accounts for every state hook; else in order. */
+function hookState(fiber: Fiber): unknown {
+  const values = hooksOf(fiber)
+    .filter((hook) => hook.queue?.lastRenderedReducer)
+    .map((hook) => hook.memoizedState);
+  const render = (fiber.type as { render?: unknown } | null)?.render ?? fiber.type;
+  const names = [...String(render).matchAll(STATE_NAME)].map((match) => match[1]);
+  if (names.length !== values.length) return values;
+  return Object.fromEntries(names.map((name, index) => [name, values[index]]));
+}

@@ -1,0 +1,33 @@
+// The component that an error came out of, with its props.
+
+import { stringify } from "../core/native";
+import { nameOfType } from "./fiber";
+import { previewer } from "./preview";
+import { renderingFiber } from "./react";
+
+/** Vue names the component in a warning, and then throws. */
+let warnedOf: string | undefined;
+
+/** To be called as an error is logged or goes uncaught, while React still has the failed component current. */
+export function crashedComponent(): string | undefined {
+  const fiber = renderingFiber();
+  if (fiber?.type && typeof fiber.type !== "string") {
+    return `${nameOfType(fiber.type)} ${stringify(previewer()(fiber.pendingProps))}`;
+  }
+  const component = warnedOf;
+  warnedOf = undefined;
+  return component;
+}
+
+/** Reads Vue's trace: " at <Name", then "key=text" or "key=" and a value for each prop, then ">". */
+export function noteWarning(args: unknown[]): void {
+  if (typeof args[0] !== "string" || !/^\[Vue warn\]: Unhandled error/.test(args[0])) return;
+  const [, name, closed] = /^ at <([^>]+)(>?)/.exec(String(args[2])) ?? [];
+  const props: Record<string, unknown> = {};
+  for (let index = 3; !closed && typeof args[index] === "string"; index++) {
+    const [, key, text] = /^([^=]+)=(.*)/s.exec(args[index] as string) ?? [];
+    if (!key) break;
+    props[key] = text ? text.replace(/^"|"$/g, "") : args[++index];
+  }
+  warnedOf = name && `${name} ${stringify(previewer()(props))}`;
+}

@@ -1,0 +1,93 @@
+// Hot updates and build errors, overheard on the dev server's own socket.
+
+import { now, parse } from "../core/native";
+import { emit } from "../core/outbox";
+import { clip } from "../dom/text";
+import { noteScripts } from "./scripts";
+
+const MAX_ERRORS = 3;
+
+// biome-ignore lint/suspicious/noExplicitAny: each dev server has messages of its own, in several versions
+type Message = any;
+type Reader = (message: Message) => void;
+
+let lastErrors = "";
+
+export function isBuilt(): boolean {
+  return !lastErrors;
+}
+
+/** The listener for a socket's messages, if it may be a dev server's. */
+export function hotListener(url: string, protocols: unknown): ((data: unknown) => void) | undefined {
+  const path = new URL(url).pathname;
+  const read =
+    String(protocols) === "vite-hmr"
+      ? readVite
+      : /\/_next\/(webpack-)?hmr$/.test(path)
+        ? readNext
+        : /\/(ng-cli-)?ws$/.test(path) && webpackReader();
+  return read ? (data) => typeof data === "string" && data[0] === "{" && read(parse(data)) : undefined;
+}
+
+function updated(files: string[], what = "hot update"): void {
+  lastErrors = "";
+  const names = [...new Set(files.filter(Boolean))].slice(0, 20);
+  emit({ type: "build", text: clip(`${what} ${names.join(", ")}`.trim(), 2000), data: { what, files: names } });
+}
+
+/** Dev servers repeat their errors. */
+function failed(errors: { message: string; file?: string; line?: number }[]): void {
+  const all = errors.map(({ message }) => message).join();
+  if (all === lastErrors) return;
+  lastErrors = all;
+  for (const { message, file, line } of errors.slice(0, MAX_ERRORS)) {
+    emit({ type: "build", level: "error", text: clip(message, 4000), data: { file, line } });
+  }
+}
+
+function readVite({ type, updates, err, triggeredBy, path }: Message): void {
+  if (type === "update") updated(updates.map((update: Message) => update.acceptedPath));
+  else if (type === "full-reload") updated([triggeredBy ?? path], "reload for");
+  else if (type === "error") failed([{ message: err.message, file: err.loc?.file ?? err.id, line: err.loc?.line }]);
+}
+
+function webpackErrors(errors: Message[]): void {
+  failed(errors.map((error) => ({ message: error.message ?? error, file: error.moduleName })));
+}
+
+/** Its socket's path is a common one, so it is known by its greeting. */
+function webpackReader(): Reader {
+  let greeted = false;
+  let edited: string[] | undefined;
+  return ({ type, data }) => {
+    greeted ||= type === "hot" || type === "liveReload";
+    if (!greeted) return;
+    if (type === "invalid") edited = [...(edited ?? []), data];
+    else if (type === "errors") webpackErrors(data);
+    else if (edited && /^(ok|warnings)$/.test(type)) updated(edited);
+    if (/^(ok|still-ok|warnings|errors)$/.test(type)) edited = undefined;
+  };
+}
+
+function readNext({ action, type = action, data, errors, updatedModules }: Message): void {
+  if (errors?.length) webpackErrors(errors);
+  else if (type === "turbopack-message") readTurbopack([data].flat());
+  else if (type === "serverComponentChanges") updated([], "hot update of server components");
+  else if (type === "built" && (updatedModules?.length || lastErrors)) updated(updatedModules ?? []);
+}
+
+function readTurbopack(updates: Message[]): void {
+  const files: string[] = [];
+  for (const { instruction } of updates) {
+    files.push(...Object.keys(instruction?.chunks ?? {}).filter((chunk) => chunk.endsWith(".css")));
+    for (const { entries } of instruction?.merged ?? []) {
+      for (const [id, { url, map }] of Object.entries<Message>(entries ?? {})) {
+        if (id.includes("node_modules")) continue;
+        files.push(id.replace(/ [[(].*/, ""));
+        // The name that Turbopack gives the code as it evaluates it.
+        noteScripts([{ url: encodeURI(`${location.origin}/_next/${url}`), at: now(), fleeting: false, map }]);
+      }
+    }
+  }
+  if (files.length > 0) updated(files);
+}

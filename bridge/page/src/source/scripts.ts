@@ -1,0 +1,58 @@
+// Tells the hub which scripts this document runs. It never pairs a stack with a script that has changed since.
+
+import type { LoadedScript } from "@wire/source";
+import { isOwnUrl } from "../core/address";
+import { onWelcome, send } from "../core/link";
+import { now, type Realm } from "../core/native";
+import { documentId } from "../core/outbox";
+
+const MAX_SCRIPTS = 5000;
+/** An edit to a Vue template replaces only part of the module in the page. */
+const FLEETING = /\/_next\/static\/|\.hot-update\.js|\.vue($|\?t=)/;
+
+const known = new Map<string, LoadedScript>();
+const since = Math.floor(now() - performance.now());
+let welcomed = false;
+
+export function noteScripts(loaded: LoadedScript[]): void {
+  for (const script of loaded) if (known.size < MAX_SCRIPTS) known.set(script.url, script);
+  if (welcomed && loaded.length > 0) announce(loaded);
+}
+
+function announce(loaded: LoadedScript[]): void {
+  send({ type: "scripts", document: documentId, since, loaded });
+}
+
+export function watchScripts(realm: Realm): void {
+  if (realm === window) {
+    onWelcome((welcome) => {
+      if (welcome && !welcomed) {
+        // One frame for each map, since together they may be too large for one.
+        const all = [...known.values()];
+        announce(all.filter((script) => !script.map));
+        for (const script of all) if (script.map) announce([script]);
+      }
+      welcomed = !!welcome;
+    });
+  }
+  const observer = new realm.PerformanceObserver((list) => {
+    const entries = (list.getEntries() as PerformanceResourceTiming[]).filter(isAppScript);
+    const webpack = entries.length > 0 && Object.keys(realm).some((key) => key.startsWith("webpackHotUpdate"));
+    noteScripts(
+      entries.map(({ name, startTime, decodedBodySize, entryType }) => ({
+        url: name.replace(/#.*/, ""),
+        // The performance clock stands still while the machine sleeps.
+        at: Math.ceil(now() - realm.performance.now() + startTime),
+        size: decodedBodySize || undefined,
+        fleeting: entryType === "resource" && (webpack || FLEETING.test(name)),
+      })),
+    );
+  });
+  for (const type of ["navigation", "resource"]) observer.observe({ type, buffered: true });
+}
+
+function isAppScript({ name, initiatorType }: PerformanceResourceTiming): boolean {
+  if (/^(fetch|xmlhttprequest|beacon)$/.test(initiatorType) || name.length > 2000) return false;
+  const isScript = /^(script|navigation)$/.test(initiatorType) || /\.(m?[jt]sx?|vue|svelte)($|\?)/.test(name);
+  return isScript && !name.includes("/node_modules/") && !isOwnUrl(name);
+}

@@ -1,0 +1,3 @@
+export function POST() {
+  return Response.json({ error: "title is required" }, { status: 422 });
+}
