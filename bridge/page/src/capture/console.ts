@@ -3,6 +3,7 @@
 import type { Level } from "@wire/events";
 import { quietly, type Realm, stringify } from "../core/native";
 import { emit } from "../core/outbox";
+import { crashedComponent, noteWarning } from "../source/crash";
 import { cap } from "./cap";
 import { isA, isObject } from "./inspect";
 import { serialize } from "./serialize";
@@ -89,7 +90,10 @@ function record(name: string, args: unknown[], printed: unknown[] | undefined): 
   const caller = isTraced || level === "error" || level === "warn" ? problemStack() : chatterStack();
   const error = args.find((arg) => isObject(arg) && quietly(() => isA(arg, "Error")));
   const stack = (error ? stackOf(error) : undefined) ?? (isTraced ? caller : undefined);
-  emit({ type: "console", level, args: serialize(printed), method: plain ? undefined : name, stack, caller });
+  if (level === "warn") quietly(() => noteWarning(args));
+  const component = error && level === "error" ? quietly(crashedComponent) : undefined;
+  const method = plain ? undefined : name;
+  emit({ type: "console", level, args: serialize(printed), method, stack, caller, component });
 }
 
 export function captureConsole(realm: Realm): void {

@@ -3,6 +3,7 @@
 import { hubUrl, isOwnUrl } from "../core/address";
 import { quietly, type Realm } from "../core/native";
 import { emit } from "../core/outbox";
+import { crashedComponent } from "../source/crash";
 import { cap } from "./cap";
 import { serialize } from "./serialize";
 import { stackOf } from "./stack";
@@ -10,7 +11,14 @@ import { listen } from "./wrap";
 
 function report(method: string, what: unknown, place?: string): void {
   const stack = quietly(() => stackOf(what)) ?? place;
-  emit({ type: "console", level: "error", method, args: serialize([what]), stack });
+  emit({
+    type: "console",
+    level: "error",
+    method,
+    args: serialize([what]),
+    stack,
+    component: quietly(crashedComponent),
+  });
 }
 
 /** A stack of one frame, for an error that has none. */

@@ -3,6 +3,7 @@
 import type { Level } from "@wire/events";
 import { quietly, type Realm } from "../core/native";
 import { emit } from "../core/outbox";
+import { hotListener } from "../source/hot";
 import { binarySummary } from "./bodies";
 import { cap } from "./cap";
 import { isObject } from "./inspect";
@@ -25,6 +26,8 @@ function frameText(data: unknown): string {
 }
 
 function watch(socket: WebSocket, protocols: unknown): void {
+  const hot = hotListener(socket.url, protocols);
+  if (hot) listen<MessageEvent>(socket, "message", ({ data }) => hot(data));
   if (DEV_SERVER.test(`${socket.url} ${protocols}`)) return;
   watched.add(socket);
   listen(socket, "open", () => note(socket, "opened"));

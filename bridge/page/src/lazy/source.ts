@@ -17,7 +17,7 @@ export function explain(subject: Element | undefined, questions: Question[], too
   const cascade = new Cascade();
   const styled = questions.map(({ element, properties, heading }) => ({
     heading,
-    owners: element === subject ? [] : ownersOf(element, tools),
+    owners: element === subject || !heading ? [] : ownersOf(element, tools),
     declarations: properties
       .slice(0, MAX_PROPERTIES)
       .flatMap((property) => cascade.declarations(element, property))
@@ -51,20 +51,18 @@ function inexact({ site, component }: Owner): Owner {
 }
 
 /** Returns the way to learn what has changed since, in the Vue or Svelte components around an element. */
-export function rememberState(element: Element, previewer: () => Preview): () => StateChange[] {
+export function rememberState(element: Element, preview: Preview): () => StateChange[] {
   const owners = lineage(element).reduce<TemplateOwner[] | undefined>(
     (found, at) => found ?? templateOwners(at),
     undefined,
   );
   // State is changed in place, so the earlier one must be a copy.
-  const copy = ({ state }: TemplateOwner, preview: Preview): Map<string, unknown> =>
+  const copy = ({ state }: TemplateOwner): Map<string, unknown> =>
     new Map(Object.entries(state()).map(([name, value]) => [name, preview(value)]));
-  const earlier = previewer();
-  const remembered = (owners ?? []).map((owner) => ({ owner, before: copy(owner, earlier) }));
+  const remembered = (owners ?? []).map((owner) => ({ owner, before: copy(owner) }));
   return () => {
-    const later = previewer();
     return remembered.flatMap(({ owner, before }) =>
-      [...copy(owner, later)]
+      [...copy(owner)]
         .filter(([name]) => before.has(name))
         .map(([name, after]) => ({
           component: owner.name,

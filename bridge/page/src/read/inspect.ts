@@ -9,20 +9,23 @@ import { isSecretField } from "../dom/secrets";
 import { clip, textOf } from "../dom/text";
 import { lineage, styleOf } from "../dom/tree";
 import { hiddenReason, hitTest, rectOf } from "../dom/visibility";
+import { obstaclesOf } from "../source/blame";
+import { explain } from "../source/explain";
 import { identify, summarise } from "./query";
-import { curatedStyles, requestedStyles } from "./styles";
+import { cssName, curatedStyles, requestedStyles } from "./styles";
 
 const VALUE_SENT = 1400;
 const ATTRIBUTES_SENT = 200;
 const PATH_STEPS = 6;
 
-export function inspect({ selector, properties }: Inspect): object {
+export async function inspect({ selector, properties }: Inspect): Promise<object> {
   const element = findOne(selector);
   const { top, right, bottom, left, width, height } = rectOf(element);
   const hidden = hiddenReason(element);
   const { hittable, occludedBy } = hitTest(element);
   const clipping = clippingOf(element);
   const attributes = element.getAttributeNames().slice(0, ATTRIBUTES_SENT);
+  const asked = properties.length > 0 ? [{ element, properties: properties.map(cssName) }] : [];
   return {
     ...summarise(element),
     attributes: Object.fromEntries(
@@ -44,6 +47,7 @@ export function inspect({ selector, properties }: Inspect): object {
     state: formState(element),
     requested: properties.length > 0 ? requestedStyles(element, properties) : undefined,
     secret: isSecretField(element),
+    explanation: await explain(element, [...asked, ...obstaclesOf(element, occludedBy)]),
   };
 }
 

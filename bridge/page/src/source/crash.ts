@@ -2,7 +2,7 @@
 
 import { stringify } from "../core/native";
 import { nameOfType } from "./fiber";
-import { previewer } from "./preview";
+import { preview } from "./preview";
 import { renderingFiber } from "./react";
 
 /** Vue names the component in a warning, and then throws. */
@@ -12,7 +12,7 @@ let warnedOf: string | undefined;
 export function crashedComponent(): string | undefined {
   const fiber = renderingFiber();
   if (fiber?.type && typeof fiber.type !== "string") {
-    return `${nameOfType(fiber.type)} ${stringify(previewer()(fiber.pendingProps))}`;
+    return `${nameOfType(fiber.type)} ${stringify(preview(fiber.pendingProps))}`;
   }
   const component = warnedOf;
   warnedOf = undefined;
@@ -29,5 +29,5 @@ export function noteWarning(args: unknown[]): void {
     if (!key) break;
     props[key] = text ? text.replace(/^"|"$/g, "") : args[++index];
   }
-  warnedOf = name && `${name} ${stringify(previewer()(props))}`;
+  warnedOf = name && `${name} ${stringify(preview(props))}`;
 }

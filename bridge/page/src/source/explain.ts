@@ -6,7 +6,7 @@ import { lineage } from "../dom/tree";
 import type * as SourceModule from "../lazy/source";
 import { fiberOf } from "./fiber";
 import { isBuilt } from "./hot";
-import { previewer } from "./preview";
+import { preview } from "./preview";
 import { births } from "./react";
 
 /** Properties whose winning rules are wanted. */
@@ -31,7 +31,7 @@ export async function explain(element: Element | undefined, questions: Question[
   const rendered = element && lineage(element).some((at) => fiberOf(at) || hasTemplate(at));
   if (!rendered && questions.length === 0) return undefined;
   try {
-    return (await sourceModule()).explain(element, questions, { births, preview: previewer(), isBuilt: isBuilt() });
+    return (await sourceModule()).explain(element, questions, { births, preview, isBuilt: isBuilt() });
   } catch {
     return undefined;
   }

@@ -1,5 +1,6 @@
 // Props and state as small JSON. It runs no getter, and holds nothing that was typed into a secret field.
 
+import { microtask } from "../core/native";
 import { describe } from "../dom/describe";
 import { isSecretField } from "../dom/secrets";
 import { clip } from "../dom/text";
@@ -13,45 +14,48 @@ const TEXT_LENGTH = 2000;
 
 export type Preview = (value: unknown) => unknown;
 
-/** Looks the secret fields up once, for all the values of one report. */
-export function previewer(): Preview {
-  const secrets = rootsBelow(document)
-    .flatMap((root) => [...root.querySelectorAll<HTMLInputElement>("input,textarea")])
-    .filter((field) => field.value && isSecretField(field))
-    .map((field) => field.value);
-  // A state that lags a keystroke behind its field holds the start of the secret.
-  const isSecret = (text: string): boolean =>
-    secrets.some((secret) => text === secret || (text.length > 3 && secret.length > 3 && overlaps(text, secret)));
+let secrets: string[] | undefined;
 
-  return (root) => {
-    let room = VALUES;
-    const visit = (value: unknown, depth: number): unknown => {
-      room--;
-      if (typeof value === "string") return isSecret(value) ? "[secret field]" : clip(value, TEXT_LENGTH);
-      if (typeof value === "function") return "fn";
-      if (value === null || typeof value === "boolean" || Number.isFinite(value)) return value;
-      if (typeof value !== "object" || value instanceof Date) return String(value);
-      if (value instanceof Element) return describe(value);
-      if (Object.hasOwn(value, "$$typeof")) return "<…>";
-      const isList = Array.isArray(value) || value instanceof Map || value instanceof Set;
-      if (depth === DEPTH || room < 0) return isList ? "[…]" : "{…}";
-      if (isList) {
-        const items: unknown[] = [];
-        for (const item of value) if (items.push(visit(item, depth + 1)) === ENTRIES) break;
-        const size = Array.isArray(value) ? value.length : value.size;
-        return size > ENTRIES ? [...items, `${size} in all`] : items;
-      }
-      const keys = Object.keys(value);
-      const entries = keys.slice(0, ENTRIES).map((key) => {
-        const property = Object.getOwnPropertyDescriptor(value, key);
-        return [clip(key, 60), property?.get ? "getter" : visit(property?.value, depth + 1)];
-      });
-      return Object.fromEntries(keys.length > ENTRIES ? [...entries, ["…", `${keys.length} in all`]] : entries);
-    };
-    return visit(root, 0);
-  };
+/** The fields are looked up once for all the values that are previewed together. */
+function isSecret(text: string): boolean {
+  if (!secrets) {
+    microtask(() => {
+      secrets = undefined;
+    });
+    secrets = rootsBelow(document)
+      .flatMap((root) => [...root.querySelectorAll<HTMLInputElement>("input,textarea")])
+      .filter((field) => field.value && isSecretField(field))
+      .map((field) => field.value);
+  }
+  // State that lags a keystroke behind its field holds the start of the secret.
+  const overlaps = (secret: string): boolean => text.includes(secret) || secret.startsWith(text);
+  return secrets.some((secret) => text === secret || (text.length > 3 && secret.length > 3 && overlaps(secret)));
 }
 
-function overlaps(text: string, secret: string): boolean {
-  return text.includes(secret) || secret.startsWith(text);
+export function preview(root: unknown): unknown {
+  let room = VALUES;
+  const visit = (value: unknown, depth: number): unknown => {
+    room--;
+    if (typeof value === "string") return isSecret(value) ? "[secret field]" : clip(value, TEXT_LENGTH);
+    if (typeof value === "function") return "fn";
+    if (value === null || typeof value === "boolean" || Number.isFinite(value)) return value;
+    if (typeof value !== "object" || value instanceof Date) return String(value);
+    if (value instanceof Element) return describe(value);
+    if (Object.hasOwn(value, "$$typeof")) return "<…>";
+    const isList = Array.isArray(value) || value instanceof Map || value instanceof Set;
+    if (depth === DEPTH || room < 0) return isList ? "[…]" : "{…}";
+    if (isList) {
+      const items: unknown[] = [];
+      for (const item of value) if (items.push(visit(item, depth + 1)) === ENTRIES) break;
+      const size = Array.isArray(value) ? value.length : value.size;
+      return size > ENTRIES ? [...items, `${size} in all`] : items;
+    }
+    const keys = Object.keys(value);
+    const entries = keys.slice(0, ENTRIES).map((key) => {
+      const property = Object.getOwnPropertyDescriptor(value, key);
+      return [clip(key, 60), property?.get ? "getter" : visit(property?.value, depth + 1)];
+    });
+    return Object.fromEntries(keys.length > ENTRIES ? [...entries, ["…", `${keys.length} in all`]] : entries);
+  };
+  return visit(root, 0);
 }

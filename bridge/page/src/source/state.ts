@@ -5,7 +5,7 @@ import { now, quietly, stringify } from "../core/native";
 import { lineage } from "../dom/tree";
 import { hasTemplate, sourceModule } from "./explain";
 import { type Fiber, fiberOf, framesOf, type Hook, hooksOf, nameOfType } from "./fiber";
-import { previewer } from "./preview";
+import { preview } from "./preview";
 import { type Renderer, renderers } from "./react";
 
 /** Of each kind. Most are a library's, which only the hub can tell. */
@@ -61,7 +61,7 @@ export function watchState(): StateWatch {
       if (!lineage(element).some(hasTemplate)) return;
       // A policy that forbids the module must not fail the action.
       const module = await sourceModule().catch(() => undefined);
-      const compare = quietly(() => module?.rememberState(element, previewer));
+      const compare = quietly(() => module?.rememberState(element, preview));
       if (compare) comparisons.push(compare);
     },
     stop() {
@@ -70,7 +70,6 @@ export function watchState(): StateWatch {
     report() {
       const all = [...changes.values(), ...comparisons.flatMap((compare) => quietly(compare) ?? [])];
       if (all.length === 0) return undefined;
-      const preview = previewer();
       const shown = all
         .filter(({ before, after }) => !Object.is(before, after))
         .map((change) => ({ ...change, before: preview(change.before), after: preview(change.after) }))

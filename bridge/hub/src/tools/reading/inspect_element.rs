@@ -6,6 +6,7 @@ use super::{TEXT_SHOWN, mask, shorten};
 use crate::{
     redact::Redactor,
     reply::Reply,
+    sources::Lookup,
     tools::{Call, Effect, Scope, Tool},
 };
 
@@ -24,6 +25,7 @@ impl Tool for Inspect {
         let (tab, redactor) = (call.tab().await?, &call.hub.redactor);
         let mut fields: Map<String, Value> = call.read(&tab, "inspect", &self).await?;
         let is_secret = fields.shift_remove("secret") == Some(true.into());
+        let explanation = fields.shift_remove("explanation").and_then(|it| serde_json::from_value(it).ok());
         let mut inspection = Value::from(fields);
 
         if is_secret || looks_secret(redactor, &inspection) {
@@ -38,7 +40,11 @@ impl Tool for Inspect {
                 shorten(redactor, Some(value), VALUE_SHOWN);
             }
         }
-        Ok(Reply::json(inspection))
+        let sources = match explanation {
+            Some(explanation) => Lookup::new(&call.hub, &tab).explanation(&explanation).await,
+            None => Vec::new(),
+        };
+        Ok(Reply::json(inspection).notes(sources))
     }
 }
 

@@ -1,0 +1,37 @@
+// Which properties of which elements are to blame when an element is hidden, clipped or covered.
+
+import { clippingOf, overflowOf } from "../dom/clipping";
+import { describe } from "../dom/describe";
+import { contains, styleOf } from "../dom/tree";
+import { hidingOf } from "../dom/visibility";
+import type { Question } from "./explain";
+
+/** `cover` is what a pointer would land on instead. */
+export function obstaclesOf(element: Element, cover: Element | undefined): Question[] {
+  const hiding = hidingOf(element);
+  if (hiding) {
+    const properties = hiding.property ? [hiding.property] : ["width", "height"];
+    return [{ element: hiding.by, properties, heading: `hidden by ${describe(hiding.by)}` }];
+  }
+  return [...clipping(element), ...covering(element, cover)];
+}
+
+function clipping(element: Element): Question[] {
+  const outer = clippingOf(element);
+  const own = /hidden|clip/.test(styleOf(element).overflow) ? overflowOf(element) : undefined;
+  const by = outer?.by ?? (own && element);
+  if (!by) return [];
+  const across = outer ? outer.edges.some((edge) => edge === "left" || edge === "right") : own?.x;
+  const properties = ["overflow", ...(across ? ["width", "max-width"] : ["height", "max-height"])];
+  return [{ element: by, properties, heading: `clipped by ${describe(by)}` }];
+}
+
+function covering(element: Element, cover: Element | undefined): Question[] {
+  if (!cover) return [];
+  if (styleOf(element).pointerEvents === "none") {
+    return [{ element, properties: ["pointer-events"], heading: "takes no pointer events" }];
+  }
+  // An ancestor shows where the element is clipped away.
+  if (contains(cover, element) || (clippingOf(element) && styleOf(cover).position === "static")) return [];
+  return [{ element: cover, properties: ["position", "z-index", "opacity"], heading: `covered by ${describe(cover)}` }];
+}
