@@ -8,6 +8,7 @@ const outdir = process.argv[2];
 installPackages(here);
 const { build } = await import("esbuild");
 
+/** @satisfies {import("esbuild").BuildOptions} */
 const shared = { absWorkingDir: here, bundle: true, minify: true, target: "es2022", loader: { ".css": "text" } };
 const lazy = readdirSync(join(here, "src/lazy")).filter((name) => name.endsWith(".ts"));
 rmSync(outdir, { recursive: true, force: true });

@@ -1,0 +1,21 @@
+// `npm run generate`: rewrites the files that come from Rust definitions. With `--check` it fails if any was stale.
+import { readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { build } from "./lib/cargo.mjs";
+import { root, run } from "./lib/run.mjs";
+
+const types = join(root, "bridge/protocol/ts");
+const reference = join(root, "docs/tools.md");
+const contents = () => {
+  const paths = [reference, ...readdirSync(types).map((name) => join(types, name))];
+  return JSON.stringify(paths.map((path) => [path, readFileSync(path, "utf8").replaceAll("\r\n", "\n")]));
+};
+
+const before = contents();
+rmSync(types, { recursive: true });
+run("cargo", ["test", "--locked", "--quiet", "-p", "tabwire-protocol", "--lib", "export_bindings"]);
+writeFileSync(reference, run(build("tabwire", "debug"), ["tools"], { stdio: ["ignore", "pipe", "inherit"] }));
+if (process.argv.includes("--check") && contents() !== before) {
+  console.error("docs/tools.md or bridge/protocol/ts was stale, and is rewritten. Commit it.");
+  process.exit(1);
+}

@@ -1,0 +1,19 @@
+// `npm run lint`: formatters, linters, type checks and generated files.
+import { join } from "node:path";
+import { checkOtherSystems } from "./lib/other-systems.mjs";
+import { installPackages } from "./lib/packages.mjs";
+import { root, run } from "./lib/run.mjs";
+import { APP_PACKAGES, installSystemPackages } from "./lib/system.mjs";
+
+const TYPESCRIPT_PACKAGES = ["bridge/page"];
+
+if (!installSystemPackages(APP_PACKAGES)) process.exit(1);
+for (const folder of [".", ...TYPESCRIPT_PACKAGES]) installPackages(join(root, folder));
+
+run("cargo", ["fmt", "--all", "--check"]);
+run("npm", ["exec", "--no", "--", "biome", "ci", "--error-on-warnings"]);
+for (const project of ["scripts", ...TYPESCRIPT_PACKAGES])
+  run("npm", ["exec", "--no", "--", "tsc", "--project", project]);
+run("cargo", ["clippy", "--locked", "--workspace", "--all-targets", "--", "--deny", "warnings"]);
+run(process.execPath, ["scripts/generate.mjs", "--check"]);
+if (process.platform === "linux") checkOtherSystems();

@@ -1,0 +1,31 @@
+// `npm test`: every test. `npm test -- FILE...` builds and runs only those files.
+import { readdirSync } from "node:fs";
+import { join } from "node:path";
+import { build } from "./lib/cargo.mjs";
+import { installPackages } from "./lib/packages.mjs";
+import { root, run } from "./lib/run.mjs";
+import { APP_PACKAGES, installSystemPackages, TEST_PACKAGES } from "./lib/system.mjs";
+
+/**
+ * @param {string} folder
+ * @returns {string[]}
+ */
+function testsIn(folder) {
+  return readdirSync(join(root, folder))
+    .filter((name) => name.endsWith(".test.mjs"))
+    .map((name) => join(folder, name));
+}
+
+if (!installSystemPackages([...APP_PACKAGES, ...TEST_PACKAGES])) process.exit(1);
+installPackages(root);
+installPackages(join(root, "tests"));
+build("tabwire", "debug");
+
+let files = process.argv.slice(2);
+if (files.length === 0) {
+  run("cargo", ["test", "--locked", "--workspace"]);
+  // The window is driven through WebKitGTK's driver, under Xvfb.
+  files = [...testsIn("tests/e2e"), ...(process.platform === "linux" ? testsIn("tests/app") : [])];
+}
+if (files.some((file) => /tests[\\/]app[\\/]/.test(file))) build("tabwire-app", "debug");
+run(process.execPath, ["--test", "--test-reporter=spec", "--test-timeout=900000", ...files]);
