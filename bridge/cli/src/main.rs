@@ -1,5 +1,6 @@
 //! `tabwire`: the MCP launcher, the headless hub, and the hub's commands for a terminal.
 
+mod agents;
 mod commands;
 mod launcher;
 
@@ -30,6 +31,12 @@ enum Command {
     Origins(commands::origins::Action),
     /// Call a tool, as an agent would
     Call(commands::call::Options),
+    /// Put a proxy that adds the page script before a dev server
+    Proxy(commands::proxy::Options),
+    /// Add Tabwire to your agents' MCP configs
+    Setup(commands::setup::Options),
+    /// Check each link from agent to tab, and say how to mend it
+    Doctor,
     /// Open a small app with planted bugs for an agent to find
     Demo,
     /// Print the tool reference as Markdown
@@ -57,6 +64,9 @@ fn run(command: Command) -> anyhow::Result<ExitCode> {
             Command::Status(options) => commands::status::run(&home()?, options).await?,
             Command::Origins(action) => commands::origins::run(&home()?, action).await?,
             Command::Call(options) => return commands::call::run(&home()?, options).await,
+            Command::Proxy(options) => commands::proxy::run(&home()?, options).await?,
+            Command::Setup(options) => return commands::setup::run(options),
+            Command::Doctor => return commands::doctor::run().await,
             Command::Demo => commands::demo::run(&home()?).await?,
             Command::Tools => commands::say(tabwire_hub::tool_reference().trim_end()),
         }

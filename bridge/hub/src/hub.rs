@@ -8,8 +8,8 @@ use tokio::sync::watch;
 use tokio_util::sync::CancellationToken;
 
 use crate::{
-    demo::Demo, journal::Journal, project::ServerProjects, redact::Redactor, settings::SettingsFile, sources::Sources,
-    state::State, tools::reading,
+    demo::Demo, journal::Journal, project::ServerProjects, proxies::Proxies, redact::Redactor, settings::SettingsFile,
+    sources::Sources, state::State, tools::reading,
 };
 
 pub struct Hub {
@@ -20,6 +20,7 @@ pub struct Hub {
     pub sources: Arc<Sources>,
     pub demo: Demo,
     pub snapshots: reading::Snapshots,
+    pub proxies: Proxies,
     /// Cancelled when the hub begins to shut down.
     pub stopping: CancellationToken,
     state: Mutex<State>,
@@ -45,6 +46,7 @@ impl Hub {
             sources: Arc::default(),
             demo: Demo::default(),
             snapshots: Default::default(),
+            proxies: Proxies::default(),
             stopping: CancellationToken::new(),
             state: Mutex::new(state),
             status_changes: watch::Sender::default(),

@@ -11,6 +11,7 @@ mod local;
 pub mod logging;
 pub mod origin;
 pub mod project;
+pub mod proxies;
 pub mod redact;
 pub mod reply;
 mod serve;

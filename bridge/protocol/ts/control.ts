@@ -35,7 +35,15 @@ inTerminal: boolean, };
 
 export type ProxyStatus = { id: string, project: string | null, target: string, url: string, };
 
-export type Request = { "method": "status" } | { "method": "watch" } | { "method": "stop" } | { "method": "decideOrigin", origin: string, decision: Decision, } | { "method": "assignOrigin", origin: string, project: string | null, } | { "method": "pauseTab", tab: string, paused: boolean, } | { "method": "changeSettings", hostSuffixes: Array<string> | null, redactSecrets: boolean | null, showPanel: boolean | null, } | { "method": "allowMessages", origin: string, allowed: boolean, } | { "method": "call", tool: string, arguments: { [key in string]: JsonValue }, session: string | null, } | { "method": "demo" } | { "method": "stopProcess", project: string | null, id: string, } | { "method": "stopProxy", id: string, };
+export type Request = { "method": "status" } | { "method": "watch" } | { "method": "stop" } | { "method": "decideOrigin", origin: string, decision: Decision, } | { "method": "assignOrigin", origin: string, project: string | null, } | { "method": "pauseTab", tab: string, paused: boolean, } | { "method": "changeSettings", hostSuffixes: Array<string> | null, redactSecrets: boolean | null, showPanel: boolean | null, } | { "method": "allowMessages", origin: string, allowed: boolean, } | { "method": "call", tool: string, arguments: { [key in string]: JsonValue }, session: string | null, } | { "method": "demo" } | { "method": "stopProcess", project: string | null, id: string, } | { "method": "startProxy", target: string, port: number | null, 
+/**
+ * The absolute paths of a certificate and its key, to serve HTTPS.
+ */
+identity: [string, string] | null, 
+/**
+ * Accepts any certificate from the target.
+ */
+insecure: boolean, } | { "method": "stopProxy", id: string, };
 
 export type SessionStatus = { name: string, 
 /**

@@ -26,6 +26,7 @@ use tokio_util::{sync::CancellationToken, task::TaskTracker};
 
 pub use self::{
     client::{Client, ClientError},
+    listen::bind_loopback,
     route::Target,
     traffic::{Exchange, Message},
 };

@@ -14,7 +14,7 @@ use hyper::{server::conn::http1, service::service_fn};
 use hyper_util::rt::TokioIo;
 use tokio::{
     io::{AsyncRead, AsyncWrite},
-    net::{TcpListener, TcpSocket, TcpStream},
+    net::{TcpListener, TcpStream},
     time::{Instant, sleep, timeout},
 };
 use tokio_rustls::{
@@ -37,12 +37,11 @@ const RESTART_PAUSE: Duration = Duration::from_millis(500);
 const HANDSHAKE_LIMIT: Duration = Duration::from_secs(10);
 const LARGEST_PEM: u64 = 1 << 20;
 
-/// Takes the first port that is free on both loopbacks, since `localhost` may lead to either. The target's own port
-/// may be free just now, and a proxy on it would call itself.
+/// Takes the first free port. The target's own may be free just now, and a proxy on it would call itself.
 pub fn bind_from(first: u16, target_port: Option<u16>) -> Result<(SocketAddr, Vec<TcpListener>), Error> {
     let usable = |port: &u16| *port != BLOCKED_PORT && Some(*port) != target_port;
     for port in (first..=u16::MAX).take(PORTS_TO_TRY).filter(usable) {
-        match bind_loopbacks(port) {
+        match bind_loopback(port).and_then(|listeners| Ok((listeners[0].local_addr()?, listeners))) {
             Err(cause) if cause.kind() == ErrorKind::AddrInUse => {}
             // Windows keeps whole ranges for Hyper-V.
             Err(cause) if cfg!(windows) && cause.kind() == ErrorKind::PermissionDenied => {}
@@ -52,23 +51,25 @@ pub fn bind_from(first: u16, target_port: Option<u16>) -> Result<(SocketAddr, Ve
     Err(Error::Listen { port: first, cause: io::Error::other("it and the ports after it are in use") })
 }
 
-fn bind_loopbacks(port: u16) -> io::Result<(SocketAddr, Vec<TcpListener>)> {
+/// Binds both loopback addresses, since `localhost` may mean either. Port 0 takes any free one.
+pub fn bind_loopback(port: u16) -> io::Result<Vec<TcpListener>> {
+    // macOS lets a loopback listener shadow another program's wildcard one.
+    if cfg!(target_os = "macos") && port != 0 && std::net::TcpStream::connect((Ipv4Addr::LOCALHOST, port)).is_ok() {
+        return Err(ErrorKind::AddrInUse.into());
+    }
     let v4 = bind((Ipv4Addr::LOCALHOST, port).into())?;
-    let address = v4.local_addr()?;
-    match bind((Ipv6Addr::LOCALHOST, address.port()).into()) {
-        Ok(v6) => Ok((address, vec![v4, v6])),
+    match bind((Ipv6Addr::LOCALHOST, v4.local_addr()?.port()).into()) {
+        Ok(v6) => Ok(vec![v4, v6]),
         Err(error) if error.kind() == ErrorKind::AddrInUse => Err(error),
-        // This machine has no IPv6.
-        Err(_) => Ok((address, vec![v4])),
+        // Any other failure means that this machine has no IPv6.
+        Err(_) => Ok(vec![v4]),
     }
 }
 
 fn bind(address: SocketAddr) -> io::Result<TcpListener> {
-    let socket = if address.is_ipv4() { TcpSocket::new_v4() } else { TcpSocket::new_v6() }?;
-    // Lets a restarted proxy have its port back at once. On Windows it would share a port that is in use.
-    socket.set_reuseaddr(cfg!(unix))?;
-    socket.bind(address)?;
-    socket.listen(1024)
+    let listener = std::net::TcpListener::bind(address)?;
+    listener.set_nonblocking(true)?;
+    TcpListener::from_std(listener)
 }
 
 pub fn tls_acceptor(Identity { certificate, key }: &Identity) -> Result<TlsAcceptor, Error> {

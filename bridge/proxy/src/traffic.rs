@@ -15,7 +15,7 @@ use futures_util::FutureExt;
 use hyper::{
     HeaderMap, Method, Request, Response, StatusCode,
     body::{Body as _, Frame, Incoming, SizeHint},
-    header::USER_AGENT,
+    header::{ORIGIN, REFERER, USER_AGENT},
 };
 use parking_lot::Mutex;
 use tokio::io::AsyncReadExt;
@@ -43,6 +43,13 @@ pub struct Exchange {
     /// `None` while it goes on.
     pub duration: Option<Duration>,
     pub error: Option<String>,
+}
+
+impl Exchange {
+    /// Whether a page in a browser made it, rather than a tool such as curl or another server.
+    pub fn is_from_page(&self) -> bool {
+        [SEC_FETCH_DEST, REFERER, ORIGIN].iter().any(|name| self.request.headers.contains_key(name))
+    }
 }
 
 #[derive(Clone, Debug, Default)]

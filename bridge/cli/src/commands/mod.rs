@@ -2,8 +2,11 @@
 
 pub mod call;
 pub mod demo;
+pub mod doctor;
 pub mod origins;
+pub mod proxy;
 pub mod serve;
+pub mod setup;
 pub mod status;
 pub mod stop;
 

@@ -15,7 +15,7 @@ const LINE_BYTES: usize = 2 << 10;
 const NAME_BYTES: usize = 100;
 const HEADERS_BYTES: usize = 6 << 10;
 /// Text that was cut ends in this, a count and `]`, whether a page or the journal cut it.
-const CUT: &str = "…[truncated from ";
+pub const CUT: &str = "…[truncated from ";
 
 /// Returns about how much memory the event then takes.
 pub(super) fn admit(redactor: &Redactor, event: &mut Event) -> usize {

@@ -83,6 +83,13 @@ impl History {
         oldest.bytes
     }
 
+    pub fn withdraw_request(&mut self, id: &str) {
+        if let Some(entry) = self.requests.get(id).cloned() {
+            self.error_count -= u64::from(entry.is_failure());
+            self.remove(&entry);
+        }
+    }
+
     fn remove(&mut self, entry: &Entry) {
         self.rings.entry(entry.ring()).or_default().by_cursor.remove(&entry.cursor);
         self.bytes -= entry.bytes;

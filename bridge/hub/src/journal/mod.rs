@@ -12,7 +12,7 @@ use tabwire_protocol::wire::{
     link::Batch,
 };
 
-pub use admit::BODY_BYTES;
+pub use admit::{BODY_BYTES, CUT};
 pub use entry::{Entry, Kind, Ring};
 use history::History;
 
@@ -101,6 +101,13 @@ impl Journal {
     /// How many errors and failed requests there have been.
     pub fn error_count(&self, source: &Source) -> u64 {
         self.with(source, |history| history.error_count)
+    }
+
+    /// Takes out a request that another source has recorded too.
+    pub fn withdraw_request(&self, source: &Source, id: &str) {
+        if let Some(history) = self.state.lock().histories.get_mut(source) {
+            history.withdraw_request(id);
+        }
     }
 
     pub fn forget(&self, source: &Source) {

@@ -5,14 +5,14 @@ use std::{sync::Arc, time::Duration};
 use anyhow::{Context, Result};
 use serde_json::{Value, to_value};
 use tabwire_protocol::{
-    control::{Answer, Envelope, Request},
+    control::{Answer, Envelope, ProxyStatus, Request},
     socket::{RecvHalf, SendHalf, read_line, write_line},
     variables,
 };
 use tokio::{io::BufReader, sync::mpsc, task::JoinSet};
 
 use super::status::status;
-use crate::{hub::Hub, origin::Origin, session::Session, settings::Settings, text::quote, tools};
+use crate::{hub::Hub, origin::Origin, proxies, session::Session, settings::Settings, text::quote, tools};
 
 /// A flood of changes reaches watchers as one status in each such period.
 const PUSH_PERIOD: Duration = Duration::from_millis(50);
@@ -108,7 +108,12 @@ async fn handle(hub: &Arc<Hub>, caller: &Arc<Session>, request: Request) -> Resu
         }
         Request::Demo => return Ok(to_value(hub.demo.url(hub, caller.port)?)?),
         Request::StopProcess { id, .. } => anyhow::bail!("there is no process {}", quote(&id, 60)),
-        Request::StopProxy { id } => anyhow::bail!("there is no proxy {}", quote(&id, 60)),
+        Request::StartProxy { target, port, identity, insecure } => {
+            let identity = identity.map(|(certificate, key)| proxies::Identity { certificate, key });
+            let proxy = proxies::start(hub, caller, &target, proxies::Options { port, identity, insecure }).await?;
+            return Ok(to_value(ProxyStatus { url: proxy.url_for(&target), ..proxy.status() })?);
+        }
+        Request::StopProxy { id } => proxies::stop(hub, &id).await?,
     }
     Ok(Value::Null)
 }

@@ -26,8 +26,8 @@ pub fn status(hub: &Hub) -> Status {
             show_panel: settings.show_panel,
         },
         processes: Vec::new(),
-        proxies: Vec::new(),
-        problems: settings.problem.iter().cloned().collect(),
+        proxies: hub.proxies.statuses(),
+        problems: settings.problem.iter().cloned().chain(hub.proxies.problems()).collect(),
     }
 }
 

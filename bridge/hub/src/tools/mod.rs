@@ -28,7 +28,7 @@ use crate::{clock, hub::Hub, reply::Reply, session::Session, text};
 
 pub fn all() -> &'static [Definition] {
     static ALL: LazyLock<Vec<Definition>> = LazyLock::new(|| {
-        let groups = [orientation::tools(), reading::tools()];
+        let groups = [orientation::tools(), reading::tools(), crate::proxies::tools()];
         groups.into_iter().flatten().collect()
     });
     &ALL

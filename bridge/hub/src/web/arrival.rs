@@ -128,7 +128,9 @@ pub fn record(hub: &Arc<Hub>, tab: &Arc<Tab>, batch: Batch) {
     let source = tab.source();
     let errors = hub.journal.error_count(&source);
     let document = batch.document.clone();
-    sources::note_entries(hub, tab, document, &hub.journal.record_batch(&source, batch));
+    let entries = hub.journal.record_batch(&source, batch);
+    hub.proxies.page_reported(&entries);
+    sources::note_entries(hub, tab, document, &entries);
     if hub.journal.error_count(&source) != errors {
         hub.status_changed();
     }

@@ -1,12 +1,6 @@
 //! HTTP on loopback only, with the Host check that stops DNS rebinding.
 
-use std::{
-    convert::Infallible,
-    io,
-    net::{Ipv4Addr, Ipv6Addr},
-    sync::Arc,
-    time::Duration,
-};
+use std::{convert::Infallible, sync::Arc, time::Duration};
 
 use hyper::{StatusCode, header, server::conn::http1, service::service_fn};
 use hyper_util::rt::{TokioIo, TokioTimer};
@@ -18,25 +12,6 @@ use crate::origin::Origin;
 
 /// Per port. A socket that has become a tab's no longer counts.
 const MAX_CONNECTIONS: usize = 256;
-
-/// Binds both loopback addresses, since `localhost` may mean either. Port 0 takes any free one.
-pub fn bind_loopback(port: u16) -> io::Result<Vec<TcpListener>> {
-    // macOS lets a loopback listener shadow another program's wildcard one.
-    if cfg!(target_os = "macos") && port != 0 && std::net::TcpStream::connect((Ipv4Addr::LOCALHOST, port)).is_ok() {
-        return Err(io::ErrorKind::AddrInUse.into());
-    }
-    let v4 = std::net::TcpListener::bind((Ipv4Addr::LOCALHOST, port))?;
-    let v6 = match std::net::TcpListener::bind((Ipv6Addr::LOCALHOST, v4.local_addr()?.port())) {
-        Err(error) if error.kind() == io::ErrorKind::AddrInUse => return Err(error),
-        // Any other failure means that this machine has no IPv6.
-        bound => bound.ok(),
-    };
-    let asynchronous = |listener: std::net::TcpListener| {
-        listener.set_nonblocking(true)?;
-        TcpListener::from_std(listener)
-    };
-    [v4].into_iter().chain(v6).map(asynchronous).collect()
-}
 
 /// Serves until the handle is dropped.
 pub fn serve_http<Answer: Future<Output = Response> + Send + 'static>(

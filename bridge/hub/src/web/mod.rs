@@ -15,14 +15,11 @@ use hyper::{
     header::{self, HeaderName, HeaderValue},
 };
 use tabwire_protocol::json::mend_surrogates;
+pub use tabwire_proxy::bind_loopback;
 use tokio_util::task::AbortOnDropHandle;
 
 use self::arrival::Arrival;
-pub use self::{
-    arrival::Entrance,
-    listener::{bind_loopback, serve_http},
-    scripts::embedded_file,
-};
+pub use self::{arrival::Entrance, listener::serve_http, scripts::embedded_file};
 use crate::{hub::Hub, origin::Origin};
 
 /// Twice what browsers let a page send.

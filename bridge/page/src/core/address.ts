@@ -8,6 +8,9 @@ export const hubUrl: string = (script?.src ? new URL(".", script.src).href : (an
   .replace(/^ws/, "http")
   .replace(/\/$/, "");
 
+// The proxy added this tag, and React 18 would not hydrate a document with a tag that it did not render.
+if (hubUrl.endsWith("/__devtool_metrics")) script?.remove();
+
 export function isOwnUrl(url: string): boolean {
   return url.startsWith(`${hubUrl}/tabwire/`) || url.startsWith(`${hubUrl}/tabwire.js`);
 }

@@ -96,6 +96,16 @@ pub enum Request {
         project: Option<PathBuf>,
         id: String,
     },
+    /// Starts or reuses a proxy for the caller's project, and answers with a [`ProxyStatus`].
+    StartProxy {
+        target: String,
+        port: Option<u16>,
+        /// The absolute paths of a certificate and its key, to serve HTTPS.
+        identity: Option<(PathBuf, PathBuf)>,
+        /// Accepts any certificate from the target.
+        #[serde(default)]
+        insecure: bool,
+    },
     StopProxy {
         id: String,
     },

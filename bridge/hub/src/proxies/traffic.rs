@@ -1,0 +1,91 @@
+//! A proxy's exchanges, as entries of its project's journal.
+
+use std::{collections::BTreeMap, sync::Arc, time::UNIX_EPOCH};
+
+use hyper::header::{CONTENT_ENCODING, UPGRADE_INSECURE_REQUESTS};
+use tabwire_protocol::wire::events::{Event, HttpEvent};
+use tabwire_proxy::{Exchange, Message};
+
+use super::{owner::HubSide, twins::Sighting};
+use crate::{
+    journal::{BODY_BYTES, CUT, Entry},
+    origin::Origin,
+};
+
+pub fn record(side: &HubSide, exchange: Exchange) {
+    let hub = &side.hub;
+    // Pausing a tab hides what it does, by this way too.
+    if hub.state().tabs.iter().any(|tab| tab.is_paused() && tab.is_open() && is_at(&exchange.url, &tab.origin)) {
+        return;
+    }
+    let ts = exchange.started.duration_since(UNIX_EPOCH).map_or(0, |since| since.as_millis() as u64);
+    let id = format!("proxy-{}", exchange.id);
+    let is_navigation = exchange.request.headers.contains_key(UPGRADE_INSECURE_REQUESTS);
+    if is_navigation || !exchange.is_from_page() {
+        hub.journal.record(&side.source(), ts, event(id, exchange, is_navigation));
+        return;
+    }
+    let sighting = Sighting::new(id.clone(), ts, exchange.method.as_str(), &hub.redactor.text(&exchange.url));
+    side.twins.proxy_saw(sighting, || drop(hub.journal.record(&side.source(), ts, event(id, exchange, false))));
+}
+
+/// The page's entry is the one to keep, since it knows the caller and the tab.
+pub fn yield_to_page(side: &HubSide, origin: &Origin, entries: &[Arc<Entry>]) {
+    for entry in entries {
+        if let Event::Http(http) = &entry.event
+            && is_at(&http.url, origin)
+            && let Some(twin) = side.twins.page_saw(Sighting::new(http.id.clone(), entry.ts, &http.method, &http.url))
+        {
+            side.hub.journal.withdraw_request(&side.source(), &twin);
+        }
+    }
+}
+
+fn is_at(url: &str, origin: &Origin) -> bool {
+    url.strip_prefix(origin.as_str()).is_some_and(|path| path.starts_with('/'))
+}
+
+fn event(id: String, exchange: Exchange, is_navigation: bool) -> Event {
+    let Exchange { method, url, request, response, duration, error, .. } = exchange;
+    let (status, response) = response.unzip();
+    let response = response.unwrap_or_default();
+    // Each reload would cost an agent thousands of tokens for what `get_html` shows better.
+    let is_shown_page = is_navigation && status.is_some_and(|status| status.is_success()) && response.size > 0;
+    Event::Http(HttpEvent {
+        id,
+        method: method.to_string(),
+        url,
+        status: status.map(|status| status.as_u16()),
+        duration: duration.map(|duration| (duration.as_secs_f64() * 1e4).round() / 10.0),
+        error,
+        request_headers: headers(&request),
+        request_body: body(&request),
+        response_headers: headers(&response),
+        response_body: if is_shown_page {
+            Some(format!("[document, {} bytes]", response.size))
+        } else {
+            body(&response)
+        },
+        ..HttpEvent::default()
+    })
+}
+
+fn headers(message: &Message) -> BTreeMap<String, String> {
+    let joined = |name| {
+        let values = message.headers.get_all(name).iter().map(|value| String::from_utf8_lossy(value.as_bytes()));
+        values.collect::<Vec<_>>().join(", ")
+    };
+    // A browser's hints about itself are the same on every request.
+    let names = message.headers.keys().filter(|name| !name.as_str().starts_with("sec-ch-"));
+    names.map(|name| (name.to_string(), joined(name))).collect()
+}
+
+fn body(Message { headers, sample, size }: &Message) -> Option<String> {
+    let unit = if headers.contains_key(CONTENT_ENCODING) { "compressed" } else { "bytes" };
+    match String::from_utf8_lossy(sample) {
+        _ if *size == 0 => None,
+        _ if sample.contains(&0) => Some(format!("[binary, {size} bytes]")),
+        text if text.len() > BODY_BYTES => Some(format!("{text}{CUT}{size} {unit}]")),
+        text => Some(text.into_owned()),
+    }
+}
