@@ -35,12 +35,8 @@ export function installSystemPackages(packages) {
     console.error(`This needs your distribution's equivalents of: ${packages.join(" ")}`);
     return true;
   }
-  const missing = packages.filter((name) => {
-    const { stdout } = spawnSync("dpkg-query", ["--show", "--showformat=${db:Status-Status}", name], {
-      encoding: "utf8",
-    });
-    return stdout !== "installed";
-  });
+  const stateOf = (/** @type {string} */ name) => String(spawnSync("dpkg-query", ["--status", name]).stdout);
+  const missing = packages.filter((name) => !stateOf(name).includes("ok installed"));
   if (missing.length === 0) return true;
 
   console.error(`Installing ${missing.join(" ")}`);
