@@ -18,6 +18,9 @@ await Promise.all([
     ...shared,
     entryPoints: lazy.map((name) => `src/lazy/${name}`),
     format: "esm",
+    // What a library logs or fetches must not pass for the app's.
+    drop: ["console"],
+    inject: ["src/draw/fetch.ts"],
     outdir: join(outdir, "tabwire"),
   }),
 ]);

@@ -19,6 +19,7 @@ pub struct Hub {
     pub server_projects: ServerProjects,
     pub sources: Arc<Sources>,
     pub demo: Demo,
+    pub evaluated_code: reading::EvaluatedCode,
     pub snapshots: reading::Snapshots,
     pub proxies: Proxies,
     /// Cancelled when the hub begins to shut down.
@@ -45,6 +46,7 @@ impl Hub {
             server_projects: ServerProjects::default(),
             sources: Arc::default(),
             demo: Demo::default(),
+            evaluated_code: Default::default(),
             snapshots: Default::default(),
             proxies: Proxies::default(),
             stopping: CancellationToken::new(),

@@ -48,6 +48,9 @@ pub async fn respond(hub: &Arc<Hub>, entrance: &Entrance, path: &str, request: R
     }
     let mut response = match (request.method(), path) {
         (&Method::GET, "/tabwire/ping") => ping(hub, &request),
+        (&Method::GET, _) if let Some(module) = hub.evaluated_code.module(path) => {
+            typed(StatusCode::OK, "text/javascript; charset=utf-8", module.into())
+        }
         (&Method::GET | &Method::HEAD, _) => scripts::respond(path, &request),
         _ => plain(StatusCode::METHOD_NOT_ALLOWED, "Tabwire does not take this method here."),
     };

@@ -18,6 +18,8 @@ export function isOwnUrl(url: string): boolean {
 /** The tag of every element that Tabwire adds to a page. */
 export const OWN_TAG = "tabwire-ui";
 
+/** The screenshot library adds helpers of its own while it draws. */
 export function isOwnNode(node: unknown): boolean {
-  return (node as Element | null)?.localName === OWN_TAG;
+  const element = node as Element | null;
+  return element?.localName === OWN_TAG || element?.hasAttribute?.("data-snapdom-internal") === true;
 }

@@ -10,8 +10,6 @@ export interface Handoff {
   tab: string;
   follows: string[];
   focusedAt: number;
-  /** So that a ref of this document means nothing in the next. */
-  nextRef: number;
   batches: SealedBatch[];
 }
 

@@ -1,7 +1,6 @@
 // The tab's one connection to the hub, across hub restarts, reloads and the back-forward cache.
 
 import type { Command, HubMessage, Identity, PageMessage, Welcome } from "@wire/link";
-import { reserveRefs } from "../dom/refs";
 import { hubUrl } from "./address";
 import { runCommand } from "./commands";
 import { leaveHandoff, takeHandoff } from "./handoff";
@@ -134,7 +133,6 @@ function arrive(): void {
   if (handoff) {
     ({ tab, follows } = handoff);
     continuePresence(handoff.focusedAt);
-    reserveRefs(handoff.nextRef);
     adoptUndelivered(handoff.batches);
   }
   pageShown = true;
@@ -147,13 +145,7 @@ function leave(): void {
   pageShown = false;
   disconnect();
   const keep = (): void => {
-    leaveHandoff({
-      tab,
-      follows: [...follows.slice(-7), documentId],
-      focusedAt: presence().focusedAt,
-      nextRef: reserveRefs(0),
-      batches,
-    });
+    leaveHandoff({ tab, follows: [...follows.slice(-7), documentId], focusedAt: presence().focusedAt, batches });
   };
   keep();
   if (!hadHub) sendBeacon(batches);

@@ -1,16 +1,18 @@
 //! Tools that read the page, and that preview a change to it.
 
+mod evaluate;
 mod get_html;
 mod inspect_element;
 mod outline;
 mod previews;
 mod query_dom;
+mod screenshot;
 mod snapshot;
 
 use serde_json::Value;
-use tabwire_protocol::wire::reading::{Inspect, SetAttribute, SetStyle, SetText};
+use tabwire_protocol::wire::reading::{Inspect, SetAttribute, SetStyle, SetText, TakeScreenshot};
 
-pub use self::snapshot::Snapshots;
+pub use self::{evaluate::EvaluatedCode, snapshot::Snapshots};
 use super::Definition;
 use crate::redact::Redactor;
 
@@ -25,6 +27,8 @@ pub fn tools() -> Vec<Definition> {
         Definition::of::<query_dom::QueryDom>(),
         Definition::of::<get_html::GetHtml>(),
         Definition::of::<Inspect>(),
+        Definition::of::<TakeScreenshot>(),
+        Definition::of::<evaluate::EvaluateCode>(),
         Definition::of::<SetStyle>(),
         Definition::of::<SetAttribute>(),
         Definition::of::<SetText>(),

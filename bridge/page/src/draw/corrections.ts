@@ -1,0 +1,33 @@
+// What Tabwire changes in the library's copy of the page before it is drawn.
+
+import type { SnapdomPlugin } from "@zumer/snapdom";
+import { isOwnNode } from "../core/address";
+import { isSecretField } from "../dom/secrets";
+import { isFrame, styleOf } from "../dom/tree";
+
+export const corrections: SnapdomPlugin = {
+  name: "tabwire",
+  // The library's own `exclude` either leaves a spacer, or resizes the boxes of scrolled elements.
+  resolveNode: (element) => (isOwnNode(element) ? null : undefined),
+  afterClone({ nodeMap }) {
+    for (const [copy, original] of nodeMap as Map<HTMLElement, HTMLElement>) {
+      if (isSecretField(original)) hideValue(copy as HTMLInputElement, original as HTMLInputElement);
+      if (isFrame(original)) keepInFlow(copy, original);
+    }
+  },
+};
+
+function hideValue(copy: HTMLInputElement, original: HTMLInputElement): void {
+  const dots = "•".repeat(original.value.length);
+  // A number field would show no dots.
+  if (copy.localName === "input") copy.type = "text";
+  if (copy.localName === "textarea") copy.textContent = dots;
+  else copy.setAttribute("value", dots);
+  copy.value = dots;
+}
+
+/** The library stands a block in for every frame, which would move what follows an inline one. */
+function keepInFlow(copy: HTMLElement, frame: Element): void {
+  copy.style.boxSizing = "border-box";
+  if (styleOf(frame).display.startsWith("inline")) copy.style.display = "inline-block";
+}
