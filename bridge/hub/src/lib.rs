@@ -3,6 +3,7 @@
 pub mod browser;
 pub mod clock;
 mod demo;
+pub mod effects;
 pub mod files;
 pub mod hub;
 pub mod journal;

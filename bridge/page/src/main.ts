@@ -1,5 +1,6 @@
 // The page script's entry. It runs once per tab: a frame hands its window to the top one.
 
+import { acting } from "./act";
 import { capture } from "./capture";
 import { addCommands } from "./core/commands";
 import type { Feature } from "./core/feature";
@@ -9,7 +10,7 @@ import { pageInfo } from "./core/page-info";
 import { reading } from "./read";
 import { source } from "./source";
 
-const features: Feature[] = [capture, pageInfo, reading, source];
+const features: Feature[] = [capture, pageInfo, reading, acting, source];
 
 const ADOPT = Symbol.for("tabwire");
 type Host = { [ADOPT]?: (realm: Realm) => void };

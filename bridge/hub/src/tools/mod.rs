@@ -1,5 +1,6 @@
 //! The tools. Each one's name, description, schema, hints and handler stand together in its own file.
 
+mod acting;
 mod call;
 mod definition;
 mod orientation;
@@ -28,7 +29,7 @@ use crate::{clock, hub::Hub, reply::Reply, session::Session, text};
 
 pub fn all() -> &'static [Definition] {
     static ALL: LazyLock<Vec<Definition>> = LazyLock::new(|| {
-        let groups = [orientation::tools(), reading::tools(), crate::proxies::tools()];
+        let groups = [orientation::tools(), reading::tools(), acting::tools(), crate::proxies::tools()];
         groups.into_iter().flatten().collect()
     });
     &ALL

@@ -1,5 +1,6 @@
 //! What a page and the hub say to each other, as JSON text frames. `../../ts` holds the generated TypeScript.
 
+pub mod acting;
 pub mod events;
 pub mod link;
 pub mod mocks;

@@ -1,0 +1,118 @@
+//! The report's lines on what the journal gained: errors, failed requests, and requests that went well.
+
+use std::sync::Arc;
+
+use serde_json::Value;
+use tabwire_protocol::wire::events::{ConsoleEvent, Event, HttpEvent};
+
+use super::report::short_url;
+use crate::{
+    journal::Entry,
+    tab::Tab,
+    text::{cut, quote},
+    tools::Call,
+};
+
+const MAX_FAILURES: usize = 4;
+const MAX_SUCCESSES: usize = 3;
+const MESSAGE_BYTES: usize = 240;
+const BODY_BYTES: usize = 240;
+const FRAME_BYTES: usize = 160;
+
+pub fn is_error(entry: &Entry) -> bool {
+    entry.is_failure() && matches!(entry.event, Event::Console(_))
+}
+
+/// The first few failures, each told once.
+pub async fn lines(_call: &Call, tab: &Tab, entries: &[Arc<Entry>]) -> Vec<String> {
+    let mut distinct: Vec<(String, &Entry, usize)> = Vec::new();
+    let mut untold = 0;
+    for entry in entries.iter().filter(|entry| entry.is_failure()) {
+        let Some(headline) = headline(tab, &entry.event) else { continue };
+        match distinct.iter().position(|(known, ..)| *known == headline) {
+            Some(index) => distinct[index].2 += 1,
+            None if distinct.len() < MAX_FAILURES => distinct.push((headline, entry, 1)),
+            None => untold += 1,
+        }
+    }
+
+    let mut lines = Vec::new();
+    for (headline, entry, count) in distinct {
+        let times = if count > 1 { format!(" ({count} times)") } else { String::new() };
+        let origin = stack_of(&entry.event).and_then(|stack| first_frame(tab, stack));
+        lines.push(format!("{headline}{times}{}", origin.map(|frame| format!("  from {frame}")).unwrap_or_default()));
+        if let Event::Http(request) = &entry.event {
+            lines.extend(body_line("sent", &request.request_body));
+            lines.extend(body_line("got ", &request.response_body));
+        }
+    }
+    if untold > 0 {
+        lines.push(format!("{untold} more errors and failed requests; get_timeline has them"));
+    }
+    lines
+}
+
+/// The requests that changed something on a server. When the page shows nothing for them, also those that only read.
+pub fn successes(tab: &Tab, entries: &[Arc<Entry>], with_reads: bool) -> Option<String> {
+    let requests = entries.iter().filter(|entry| !entry.is_failure()).filter_map(|entry| match &entry.event {
+        Event::Http(request) if request.status.is_some() && (with_reads || request.method != "GET") => Some(request),
+        _ => None,
+    });
+    let requests: Vec<_> = requests.collect();
+    let mut told: Vec<_> = requests.iter().take(MAX_SUCCESSES).map(|request| request_line(tab, request)).collect();
+    if requests.len() > MAX_SUCCESSES {
+        told.push(format!("{} more requests", requests.len() - MAX_SUCCESSES));
+    }
+    (!told.is_empty()).then(|| told.join(", "))
+}
+
+fn headline(tab: &Tab, event: &Event) -> Option<String> {
+    match event {
+        Event::Console(error) => Some(error_line(error)),
+        Event::Http(request) => Some(request_line(tab, request)),
+        Event::Websocket(remark) => Some(format!("websocket {}", quote(&remark.text, MESSAGE_BYTES))),
+        _ => None,
+    }
+}
+
+fn error_line(error: &ConsoleEvent) -> String {
+    let kind = match error.method.as_deref() {
+        Some("uncaught") => "uncaught",
+        Some("unhandledrejection") => "unhandled rejection",
+        _ => "error",
+    };
+    let words = error.args.iter().map(|argument| argument.as_str().map_or_else(|| argument.to_string(), Into::into));
+    format!("{kind} {}", quote(&words.collect::<Vec<_>>().join(" "), MESSAGE_BYTES))
+}
+
+fn request_line(tab: &Tab, request: &HttpEvent) -> String {
+    let status = request.status.map(|status| format!(" {status}")).unwrap_or_default();
+    let error = request.error.as_ref().map(|error| format!(" failed: {}", quote(error, 120))).unwrap_or_default();
+    format!("{} {}{status}{error}", cut(&request.method, 20), short_url(tab, &request.url))
+}
+
+/// JSON is shown compact and bare, since it quotes its own text.
+fn body_line(label: &str, body: &Option<String>) -> Option<String> {
+    let body = body.as_deref().filter(|body| !body.is_empty())?;
+    let shown = match serde_json::from_str::<Value>(body) {
+        Ok(json) => cut(&json.to_string(), BODY_BYTES).into_owned(),
+        Err(_) => quote(body, BODY_BYTES),
+    };
+    Some(format!("  {label} {shown}"))
+}
+
+fn stack_of(event: &Event) -> Option<&str> {
+    match event {
+        Event::Console(error) => error.stack.as_deref().or(error.caller.as_deref()),
+        Event::Http(request) => request.caller.as_deref(),
+        _ => None,
+    }
+}
+
+/// The innermost position in the tab's own scripts.
+fn first_frame(tab: &Tab, stack: &str) -> Option<String> {
+    let positions = stack.lines().filter_map(|line| line.rsplit_once(tab.origin.as_str()));
+    let mut positions = positions.map(|(_, position)| position.trim_end_matches(')'));
+    let position = positions.find(|position| !position.contains("/node_modules/") && !position.contains("/tabwire"))?;
+    Some(cut(position, FRAME_BYTES).into_owned())
+}

@@ -1,0 +1,64 @@
+//! Waits for something to show on the page or to go, in whichever document the tab has by then.
+
+use std::time::Duration;
+
+use anyhow::{Result, bail};
+use tabwire_protocol::wire::acting::Condition;
+use tokio::time::Instant;
+
+use super::Run;
+use crate::{
+    link::{CommandError, Link},
+    text::quote,
+};
+
+/// The page stops watching when its command expires, which must not be before the hub's own deadline.
+const EXPIRY_MARGIN: Duration = Duration::from_secs(1);
+
+impl Run<'_> {
+    pub async fn wait_for(&mut self, condition: &Condition, timeout: Duration) -> Result<()> {
+        self.report.looked_away();
+        let deadline = self.after(timeout);
+        let mut link = self.tab().link();
+        if link.is_none() {
+            link = self.tab().settled_link().await;
+        }
+        while let Some(current) = link {
+            match self.holds_by(&current, condition, deadline).await {
+                Ok(true) => return Ok(()),
+                Ok(false) => break,
+                Err(CommandError::PageGone) => link = self.next_document(&current, deadline).await,
+                Err(error) => return Err(error.into()),
+            }
+            match link {
+                Some(_) => self.report.add_arrival(self.tab().presence().url, String::new()),
+                None => self.report.unreached = Some(String::new()),
+            }
+        }
+        let shown = |text: &Option<String>| text.as_ref().map(|text| quote(&self.call.hub.redactor.text(text), 200));
+        let subject = match (shown(&condition.selector), shown(&condition.text)) {
+            (Some(selector), Some(text)) => format!("{selector} with the text {text}"),
+            (None, Some(text)) => format!("The text {text}"),
+            (selector, None) => selector.unwrap_or_default(),
+        };
+        let outcome = if condition.gone { "is still shown" } else { "has not shown" };
+        bail!("{subject} {outcome} after {} ms. Take a snapshot to see the page, or wait longer.", timeout.as_millis())
+    }
+
+    async fn holds_by(&self, link: &Link, condition: &Condition, deadline: Instant) -> Result<bool, CommandError> {
+        // Asked apart, so that a short timeout still gets its answer from a slow page.
+        if self.ask(link, "check_for", condition).await? {
+            return Ok(true);
+        }
+        let limit = deadline.saturating_duration_since(Instant::now()) + EXPIRY_MARGIN;
+        let waiting = link.command(&self.call.session.name, "wait_for", condition, limit);
+        tokio::time::timeout_at(deadline, waiting).await.unwrap_or(Ok(false))
+    }
+
+    pub async fn pause(&mut self, time: Duration) {
+        self.report.looked_away();
+        tokio::time::sleep_until(self.after(time)).await;
+        // What the page logged meanwhile is in the journal once it has answered.
+        drop(self.call.read::<()>(self.tab(), "sync", &()).await);
+    }
+}

@@ -1,0 +1,112 @@
+use std::time::Duration;
+
+use anyhow::{Context, Result, ensure};
+use schemars::JsonSchema;
+use serde::Deserialize;
+use serde_json::json;
+use tabwire_protocol::wire::acting::{Refusal, StepKind, UploadedFile};
+
+use super::{
+    navigate::ARRIVAL_TIME,
+    step::{DialogAnswer, Manner, Step},
+    upload::Uploads,
+    wait_for::{DEFAULT_WAIT, condition},
+};
+use crate::{
+    effects::{LONGEST_TIMEOUT, Run, timeout_of},
+    reply::Reply,
+    text::quote,
+    tools::{Call, Effect, Tool},
+};
+
+const MAX_STEPS: usize = 50;
+
+#[derive(Deserialize, JsonSchema)]
+pub struct Act {
+    steps: Vec<Step>,
+    timeout: Option<u32>,
+    dialog: Option<DialogAnswer>,
+    force: Option<bool>,
+}
+
+impl Tool for Act {
+    const NAME: &str = "act";
+    const DESCRIPTION: &str = "Run steps in order, across navigations, with one report as click's. value is: text (fill, type), option label (select, native or ARIA), false to uncheck, key (press), top|bottom|up|down|px (scroll), target selector or dx,dy (drag), project file path (upload), text or ms (wait).";
+    const EFFECT: Effect = Effect::Acts;
+
+    async fn run(self, call: &Call) -> Result<Reply> {
+        let count = self.steps.len();
+        ensure!((1..=MAX_STEPS).contains(&count), "act takes 1 to {MAX_STEPS} steps, and was given {count}.");
+        let manner = Manner::new(self.timeout, self.dialog, self.force)?;
+        let wait = timeout_of(self.timeout, DEFAULT_WAIT)?;
+        let heading = |index: usize| {
+            let step: &Step = &self.steps[index];
+            let selector = step.selector.as_ref().map(|it| format!(" {}", quote(&call.hub.redactor.text(it), 100)));
+            format!("Step {} of {count} ({}{})", index + 1, step.name(), selector.unwrap_or_default())
+        };
+
+        let mut uploads = Uploads::new(&call.session);
+        let mut files = Vec::new();
+        for (index, step) in self.steps.iter().enumerate() {
+            let checked = prepare(step, &mut uploads).await;
+            files.push(checked.with_context(|| format!("{} is wrong, so no step was run", heading(index)))?);
+        }
+
+        let mut run = Run::begin(call, call.tab().await?);
+        for (index, (step, files)) in self.steps.iter().zip(files).enumerate() {
+            let mut manner = manner;
+            if index + 1 < count {
+                // The next step is meant for the next page.
+                manner.patience.arrival = manner.patience.arrival.max(ARRIVAL_TIME);
+            }
+            let outcome = take(call, &mut run, step, files, manner, wait).await;
+            let refusal = outcome.unwrap_or_else(|error| Some(Refusal { reason: error.to_string(), cover: None }));
+            if let Some(refusal) = refusal {
+                let done = match index {
+                    0 => String::new(),
+                    1 => ", after step 1 was done".into(),
+                    _ => format!(", after steps 1 to {index} were done"),
+                };
+                return Ok(run.refuse(&format!("{} failed{done}: ", heading(index)), refusal).await);
+            }
+        }
+        Ok(run.report(Reply::json(json!({ "steps": count }))).await)
+    }
+}
+
+/// Checks a step, and reads the files that it uploads.
+async fn prepare(step: &Step, uploads: &mut Uploads<'_>) -> Result<Vec<UploadedFile>> {
+    step.check()?;
+    match (step.action, &step.value) {
+        (StepKind::Upload, Some(paths)) => return uploads.read(paths).await,
+        (StepKind::Wait, _) if pause_of(step)?.is_none() => drop(condition(&step.selector, &step.value, false)?),
+        _ => {}
+    }
+    Ok(Vec::new())
+}
+
+/// A `wait` step with only a number waits that many milliseconds.
+fn pause_of(step: &Step) -> Result<Option<Duration>> {
+    let milliseconds = step.value.as_ref().filter(|_| step.selector.is_none()).and_then(|value| value.parse().ok());
+    milliseconds.map(|milliseconds| timeout_of(Some(milliseconds), Duration::ZERO)).transpose()
+}
+
+async fn take(
+    call: &Call,
+    run: &mut Run<'_>,
+    step: &Step,
+    files: Vec<UploadedFile>,
+    manner: Manner,
+    wait: Duration,
+) -> Result<Option<Refusal>> {
+    ensure!(!run.is_out_of_time(), "A call has {} s. Send the rest in another.", LONGEST_TIMEOUT.as_secs());
+    ensure!(!run.is_between_pages(), "The page that the step before set off for has not come. Use wait_for.");
+    if step.action != StepKind::Wait {
+        return Ok(step.perform(call, run, files, manner).await?.refusal);
+    }
+    match pause_of(step)? {
+        Some(time) => run.pause(time).await,
+        None => run.wait_for(&condition(&step.selector, &step.value, false)?, wait).await?,
+    }
+    Ok(None)
+}

@@ -1,0 +1,130 @@
+// Acts on the page as a user would, and tells what came of it.
+
+import type { Condition, Effects, Navigate, Perform, Performed, Watch } from "@wire/acting";
+import type { CommandContext, Feature } from "../core/feature";
+import { clearTimer, now, type Realm, setTimer } from "../core/native";
+import { presence } from "../core/presence";
+import { idOf, selectorOf } from "../dom/describe";
+import { findOne } from "../dom/find";
+import { focusedElement } from "../dom/tree";
+import { adoptRequests, deferTimersWhenHidden, track, watchCallbacks, watchRequests } from "./causes";
+import { ChangeWatch } from "./changes";
+import { watchDialogs } from "./dialogs";
+import { realmOf } from "./events";
+import { watchFocus } from "./focus";
+import { go, watchNavigation } from "./navigation";
+import { watchPointerCapture } from "./pointer";
+import type { Refused } from "./reach";
+import { prepare, runStep } from "./steps";
+import { holds, waitFor } from "./wait";
+import { Work } from "./work";
+
+/** How long past its timeout an action is watched, should the hub never conclude it. */
+const GRACE_MS = 5000;
+const MAX_LISTED = 20;
+
+/** Keyed by a constructor, since a frame's window object stays the same from one document to the next. */
+const watched = new WeakSet<object>();
+let latest: { settled: Promise<Effects>; conclude(): Effects } | undefined;
+
+function install(realm: Realm): void {
+  if (watched.has(realm.Element)) return;
+  watched.add(realm.Element);
+  for (const watch of [watchCallbacks, watchDialogs, watchFocus, watchNavigation, watchPointerCapture]) watch(realm);
+  if (realm !== window) return;
+  watchRequests();
+  deferTimersWhenHidden();
+}
+
+/** Runs an action, and answers as soon as the page is quiet: with its effects too, unless work is pending. */
+async function watching(
+  { timeout, acceptDialogs }: Watch,
+  act: (work: Work, changes: ChangeWatch) => Promise<Performed>,
+): Promise<Performed> {
+  latest?.conclude();
+  const work = new Work(acceptDialogs);
+  const changes = new ChangeWatch(() => work.stir());
+  const [url, title] = [location.href, document.title];
+  let effects: Effects | undefined;
+  let abandon: number | undefined;
+  const conclude = (): Effects => {
+    if (effects) return effects;
+    const labels = (deferred: boolean): string[] =>
+      [...work.jobs].flatMap((job) => (!!job.deferred === deferred ? job.label : [])).slice(0, MAX_LISTED);
+    const now = presence();
+    work.ended = true;
+    work.rouse();
+    track(undefined);
+    clearTimer(abandon);
+    effects = {
+      ...changes.finish(),
+      dialogs: work.dialogs,
+      notes: [...work.notes].slice(0, MAX_LISTED),
+      pending: labels(false),
+      deferred: labels(true),
+      url: location.href === url ? undefined : now.url,
+      title: document.title === title ? undefined : now.title,
+      leaving: work.leaving ? (now.leaving ?? "") : undefined,
+    };
+    return effects;
+  };
+
+  track(work);
+  const performed = await act(work, changes).catch(
+    (error: Refused): Performed => ({
+      refusal: { reason: error.message, cover: error.cover && selectorOf(error.cover) },
+    }),
+  );
+  if (work.done || performed.refusal || timeout === 0) return { ...performed, effects: conclude() };
+  abandon = setTimer(conclude, timeout + GRACE_MS);
+  latest = { settled: work.settled().then(conclude), conclude };
+  return performed;
+}
+
+async function perform(step: Perform, { expires }: CommandContext): Promise<Performed> {
+  await prepare(step);
+  if (now() >= expires) throw new Error("The page took too long to start the action. Try again.");
+  return watching(step.watch, async (work, changes) => {
+    const element = step.selector === null ? (focusedElement() ?? document.documentElement) : findOne(step.selector);
+    // A frame with no script of its own gets its dialogs answered too.
+    install(realmOf(element));
+    const target = { tag: element.localName, id: idOf(element) || null };
+    const written = await runStep({ ...step, element, work, changes });
+    await work.quiet();
+    if (written) changes.accept(written[0]);
+    return { target, field: written?.[1]() };
+  });
+}
+
+function navigate({ to, watch }: Navigate): Promise<Performed> {
+  return watching(watch, async (work) => {
+    go(to);
+    await work.quiet();
+    return {};
+  });
+}
+
+/** Follows a navigation into this document, until it has loaded and its first requests have ended. */
+function arrive(watch: Watch): Promise<Performed> {
+  return watching(watch, async (work) => {
+    adoptRequests(work);
+    if (document.readyState !== "complete") {
+      addEventListener("load", work.begin({ label: "the page's load event", kind: "other" }), { once: true });
+    }
+    await work.quiet();
+    return {};
+  });
+}
+
+export const acting: Feature = {
+  install,
+  commands: {
+    perform,
+    navigate,
+    arrive,
+    settle: () => latest?.settled,
+    conclude: () => latest?.conclude(),
+    check_for: holds,
+    wait_for: (condition: Condition, { expires }) => waitFor(condition, expires),
+  },
+};

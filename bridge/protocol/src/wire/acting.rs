@@ -1,0 +1,159 @@
+//! Actions on a page, and what the page saw them cause.
+//!
+//! `perform`, `navigate` and `arrive` each answer with `Performed`. If that holds no `Effects` yet, `settle` answers with
+//! them once the action's work is done, and `conclude` at once: the hub keeps the time, as hidden tabs hold timers back.
+
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, schemars::JsonSchema)]
+#[serde(rename_all = "lowercase")]
+#[cfg_attr(test, derive(ts_rs::TS), ts(export, export_to = "acting.ts"))]
+pub enum StepKind {
+    Click,
+    Dblclick,
+    Rightclick,
+    Fill,
+    Type,
+    Select,
+    Check,
+    Hover,
+    Press,
+    Scroll,
+    Drag,
+    Upload,
+    Wait,
+}
+
+#[derive(Clone, Debug, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(export, export_to = "acting.ts"))]
+pub struct Perform {
+    pub action: StepKind,
+    pub selector: Option<String>,
+    pub value: Option<String>,
+    pub files: Vec<UploadedFile>,
+    /// Bare events, with no checks.
+    pub force: bool,
+    pub watch: Watch,
+}
+
+#[derive(Clone, Debug, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(export, export_to = "acting.ts"))]
+pub struct Navigate {
+    /// A URL, `back`, `forward` or `reload`.
+    pub to: String,
+    pub watch: Watch,
+}
+
+#[derive(Clone, Copy, Debug, Serialize)]
+#[serde(rename_all = "camelCase")]
+#[cfg_attr(test, derive(ts_rs::TS), ts(export, export_to = "acting.ts"))]
+pub struct Watch {
+    /// Milliseconds for which the hub will wait for the action's work.
+    pub timeout: u32,
+    pub accept_dialogs: bool,
+}
+
+#[derive(Clone, Debug, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(export, export_to = "acting.ts"))]
+pub struct UploadedFile {
+    pub name: String,
+    pub mime: String,
+    pub base64: String,
+}
+
+/// The arguments of `check_for` and `wait_for`. The first answers at once whether it holds, the second when it does.
+#[derive(Clone, Debug, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(export, export_to = "acting.ts"))]
+pub struct Condition {
+    pub selector: Option<String>,
+    pub text: Option<String>,
+    pub gone: bool,
+}
+
+#[derive(Debug, Default, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(export, export_to = "acting.ts", optional_fields))]
+pub struct Performed {
+    pub target: Option<Target>,
+    pub field: Option<Field>,
+    pub refusal: Option<Refusal>,
+    pub effects: Option<Effects>,
+}
+
+#[derive(Debug, Default, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(export, export_to = "acting.ts"))]
+pub struct Target {
+    pub tag: String,
+    pub id: Option<String>,
+}
+
+/// What a field holds after the page has handled its input.
+#[derive(Debug, Default, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(export, export_to = "acting.ts"))]
+pub struct Field {
+    pub value: String,
+    pub secret: bool,
+    /// False when the page rejected or rewrote the input.
+    pub kept: bool,
+}
+
+#[derive(Debug, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(export, export_to = "acting.ts", optional_fields))]
+pub struct Refusal {
+    /// The cause and the next step.
+    pub reason: String,
+    /// A selector for the element that lies over the target.
+    pub cover: Option<String>,
+}
+
+#[derive(Debug, Default, Deserialize)]
+#[serde(rename_all = "camelCase")]
+#[cfg_attr(test, derive(ts_rs::TS), ts(export, export_to = "acting.ts", optional_fields))]
+pub struct Effects {
+    /// The most telling first.
+    pub changes: Vec<Change>,
+    pub more_changes: u32,
+    pub dialogs: Vec<Dialog>,
+    /// What a user would have noticed, such as a form's validation message.
+    pub notes: Vec<String>,
+    /// Work that was waited for and has not ended.
+    pub pending: Vec<String>,
+    /// Timers and animation frames that the action asked for, and that are never waited for.
+    pub deferred: Vec<String>,
+    /// The document's URL, if that changed.
+    pub url: Option<String>,
+    pub title: Option<String>,
+    /// Set when the document is being left: the destination, or empty when that is unknown.
+    pub leaving: Option<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(export, export_to = "acting.ts"))]
+pub struct Change {
+    pub kind: ChangeKind,
+    /// A role, or a name like `div#modal.open`.
+    pub subject: String,
+    pub text: String,
+    /// Like `aria-expanded=true`.
+    pub detail: String,
+    /// How many elements changed in this way. The other fields describe the first.
+    pub count: u32,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[cfg_attr(test, derive(ts_rs::TS), ts(export, export_to = "acting.ts"))]
+pub enum ChangeKind {
+    Added,
+    Removed,
+    Changed,
+    Focused,
+}
+
+#[derive(Debug, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(export, export_to = "acting.ts"))]
+pub struct Dialog {
+    /// `alert`, `confirm`, `prompt` or `print`.
+    pub kind: String,
+    pub message: String,
+    pub accepted: bool,
+}
