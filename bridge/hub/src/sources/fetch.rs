@@ -18,6 +18,24 @@ pub(super) struct Fetcher {
     turns: Semaphore,
 }
 
+/// Dev servers answer one URL in several ways, by what the browser says that it is for.
+#[derive(Clone, Copy)]
+pub(super) enum Wanted {
+    Any,
+    Stylesheet,
+    Document,
+}
+
+impl Wanted {
+    fn headers(self) -> &'static [(&'static str, &'static str)] {
+        match self {
+            Self::Any => &[("accept", "*/*")],
+            Self::Stylesheet => &[("accept", "text/css,*/*"), ("sec-fetch-dest", "style")],
+            Self::Document => &[("accept", "text/html,*/*"), ("sec-fetch-dest", "document")],
+        }
+    }
+}
+
 pub(super) struct Fetched {
     pub text: String,
     pub bytes: usize,
@@ -34,14 +52,14 @@ impl Default for Fetcher {
 
 impl Fetcher {
     /// Nothing unless the page may name `url`, and it answers 200 within the limits. A redirect is no answer.
-    pub async fn get(&self, page: &Url, url: &Url, accept: &str) -> Option<Fetched> {
+    pub async fn get(&self, page: &Url, url: &Url, wanted: Wanted) -> Option<Fetched> {
         if !may_fetch(page, url) {
             return None;
         }
         let client = if is_local(url) { &self.local } else { &self.verifying };
         let request = async {
             let _turn = self.turns.acquire().await;
-            client.get_as(url, accept, MAX_BYTES).await
+            client.get_with(url, wanted.headers(), MAX_BYTES).await
         };
         let response = timeout(TIME_LIMIT, request).await.ok()?.ok().filter(|it| it.status() == StatusCode::OK)?;
         let header = |name: &str| response.headers().get(name).and_then(|value| value.to_str().ok());

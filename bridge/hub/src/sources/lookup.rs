@@ -155,7 +155,12 @@ impl Lookup {
                 original.map_or(Found::unsure(frame, Doubt::Outdated), |it| Found(it, Err(Doubt::Outdated), 0)),
             );
         }
-        Found::at(&script.code, frame, script.fetched_at).map(|(found, _)| found)
+        let (Found(original, mut line, served_at), _) = Found::at(&script.code, frame, script.fetched_at)?;
+        // After an edit, Next.js runs a server component's new code and may still hand out the old map.
+        if is_on_server && self.tracked(original.path.clone()).await.is_some_and(|file| file.text != original.text) {
+            line = Err(Doubt::Unknown);
+        }
+        Some(Found(original, line, served_at))
     }
 
     /// For code that was evaluated under a name that its hot updates share. Old code may still be running.

@@ -91,7 +91,7 @@ impl Lookup {
                 let selector = quote(&rule.selectors.join(" "), 120);
                 match self.rule(rule, value).await {
                     Some(place) => format!("{selector} {place}"),
-                    None => format!("{selector}, a generated rule: change the element's classes or styling"),
+                    None => format!("{selector}, a generated rule: change the element's classes"),
                 }
             }
         };

@@ -8,7 +8,7 @@ use url::Url;
 use super::{
     Page, Sources,
     code::{Code, evaluated_modules, map_reference},
-    fetch::{Fetched, may_fetch},
+    fetch::{Fetched, Wanted, may_fetch},
     names::path_of,
 };
 
@@ -55,9 +55,10 @@ pub(super) fn address(page: &Url, name: &str) -> Option<Url> {
 impl Sources {
     pub(super) async fn fetch_script(self: Arc<Self>, page: Page, name: String) -> Option<Script> {
         let url = address(&page.url, &name)?;
-        let has_extension = url.path().rsplit('/').next().is_some_and(|file| file.contains('.'));
-        let accept = if has_extension { "*/*" } else { "text/html,*/*" };
-        let fetched = Arc::new(self.fetcher.get(&page.url, &url, accept).await?);
+        let extension = url.path().rsplit('/').next().and_then(|file| Some(file.rsplit_once('.')?.1));
+        let is_document = matches!(extension, None | Some("html" | "htm" | "php")) && !name.contains("html-proxy");
+        let wanted = if is_document { Wanted::Document } else { Wanted::Any };
+        let fetched = Arc::new(self.fetcher.get(&page.url, &url, wanted).await?);
         let fetched_at = crate::clock::now();
         let is_inline = map_reference(&fetched.text).is_some_and(|reference| reference.starts_with("data:"));
         let code = if name.starts_with(REACT_SERVER) {
@@ -96,7 +97,7 @@ impl Sources {
             return spawn_blocking(move || Code::inline(&reference, Some(&base))).await.ok()?;
         }
         let base = url.join(&reference).ok()?;
-        let map = self.fetcher.get(&page.url, &base, "*/*").await?;
+        let map = self.fetcher.get(&page.url, &base, Wanted::Any).await?;
         spawn_blocking(move || Code::mapped(map.text.as_bytes(), Some(&base))).await.ok()?
     }
 }

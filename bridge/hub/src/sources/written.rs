@@ -1,12 +1,12 @@
 //! The present text of a component file or stylesheet that a page names.
 
-use super::{Lookup, code::Original, names::path_of};
+use super::{Lookup, code::Original, fetch::Wanted, names::path_of};
 
 /// Vite is asked for no other kind of file.
 const KINDS: [&str; 6] = [".vue", ".svelte", ".css", ".scss", ".less", ".astro"];
 
 impl Lookup {
-    /// From git's file, else as the page's own Vite server gives it to any script of the page.
+    /// From git's file, else as the page's own Vite server would show it in a tab.
     pub(super) async fn written(&self, name: &str) -> Original {
         let path = path_of(name, None);
         if let Some(tracked) = self.tracked(path.clone()).await {
@@ -26,9 +26,8 @@ impl Lookup {
         let is_absolute = path.starts_with('/') || path.get(1..2) == Some(":");
         let mut url = self.page.url.clone();
         url.set_path(&format!("{}/{}", if is_absolute { "/@fs" } else { "" }, path.trim_start_matches('/')));
-        url.set_query(Some("raw"));
-        let module = self.sources.fetcher.get(&self.page.url, &url, "*/*").await?.text;
-        let literal = module.strip_prefix("export default ")?;
-        serde_json::Deserializer::from_str(literal).into_iter().next()?.ok()
+        // Asked for as a module, it would enter Vite's graph, and each later edit would reload the page.
+        let file = self.sources.fetcher.get(&self.page.url, &url, Wanted::Document).await?;
+        (!file.is_html && !file.text.contains("/@vite/client")).then_some(file.text)
     }
 }

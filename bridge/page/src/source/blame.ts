@@ -3,7 +3,7 @@
 import { clippingOf, overflowOf } from "../dom/clipping";
 import { describe } from "../dom/describe";
 import { contains, styleOf } from "../dom/tree";
-import { hidingOf } from "../dom/visibility";
+import { hidingOf, hitTest } from "../dom/visibility";
 import type { Question } from "./explain";
 
 /** `cover` is what a pointer would land on instead. */
@@ -31,7 +31,13 @@ function covering(element: Element, cover: Element | undefined): Question[] {
   if (styleOf(element).pointerEvents === "none") {
     return [{ element, properties: ["pointer-events"], heading: "takes no pointer events" }];
   }
-  // An ancestor shows where the element is clipped away.
-  if (contains(cover, element) || (clippingOf(element) && styleOf(cover).position === "static")) return [];
+  if (contains(cover, element) || isCentreClipped(element)) return [];
   return [{ element: cover, properties: ["position", "z-index", "opacity"], heading: `covered by ${describe(cover)}` }];
+}
+
+/** Where an element is cut off, whatever lies behind it only seems to cover it. */
+function isCentreClipped(element: Element): boolean {
+  const box = clippingOf(element)?.by.getBoundingClientRect();
+  const { point } = hitTest(element);
+  return !!box && !!point && (point.x < box.left || point.x > box.right || point.y < box.top || point.y > box.bottom);
 }

@@ -42,6 +42,7 @@ export function preview(root: unknown): unknown {
     if (typeof value !== "object" || value instanceof Date) return String(value);
     if (value instanceof Element) return describe(value);
     if (Object.hasOwn(value, "$$typeof")) return "<…>";
+    if ("then" in value) return "Promise";
     const isList = Array.isArray(value) || value instanceof Map || value instanceof Set;
     if (depth === DEPTH || room < 0) return isList ? "[…]" : "{…}";
     if (isList) {

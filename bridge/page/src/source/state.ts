@@ -11,7 +11,8 @@ import { type Renderer, renderers } from "./react";
 /** Of each kind. Most are a library's, which only the hub can tell. */
 const MAX_NOTED = 40;
 /** Enough to pass through a library's hooks to their caller, and too few to reach whoever asked React to render. */
-const HOOK_FRAMES = 9;
+const HOOK_FRAMES = 7;
+const OWN_FRAMES = 3;
 const HOOKS = ["useState", "useReducer", "useSyncExternalStore", "useMemo"];
 
 type Dispatcher = Record<string, (...args: unknown[]) => unknown>;
@@ -133,5 +134,12 @@ function interceptHooks(
 }
 
 function hookSite(): Site {
-  return { kind: "stack", stack: framesOf(new Error()).slice(0, HOOK_FRAMES).join("\n"), at: now(), exact: true };
+  return {
+    kind: "stack",
+    stack: framesOf(new Error())
+      .slice(OWN_FRAMES, OWN_FRAMES + HOOK_FRAMES)
+      .join("\n"),
+    at: now(),
+    exact: true,
+  };
 }

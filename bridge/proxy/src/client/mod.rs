@@ -7,11 +7,7 @@ use std::{error::Error as _, time::Duration};
 
 use bytes::Bytes;
 use http_body_util::{BodyExt, LengthLimitError, Limited};
-use hyper::{
-    Request, Response,
-    body::Incoming,
-    header::{ACCEPT, USER_AGENT},
-};
+use hyper::{Request, Response, body::Incoming, header::USER_AGENT};
 use hyper_util::{
     client::legacy,
     rt::{TokioExecutor, TokioTimer},
@@ -62,13 +58,19 @@ impl Client {
 
     /// Fetches an uncompressed body of at most `limit` bytes, whatever its status.
     pub async fn get(&self, url: &Url, limit: usize) -> Result<Response<Bytes>, ClientError> {
-        self.get_as(url, "*/*", limit).await
+        self.get_with(url, &[], limit).await
     }
 
-    /// As [`Self::get`], where the answer depends on the media types that are accepted.
-    pub async fn get_as(&self, url: &Url, accept: &str, limit: usize) -> Result<Response<Bytes>, ClientError> {
+    /// As [`Self::get`], with more headers.
+    pub async fn get_with(
+        &self,
+        url: &Url,
+        headers: &[(&str, &str)],
+        limit: usize,
+    ) -> Result<Response<Bytes>, ClientError> {
+        let request = Request::get(url.as_str()).header(USER_AGENT, OWN_USER_AGENT);
         let request =
-            Request::get(url.as_str()).header(USER_AGENT, OWN_USER_AGENT).header(ACCEPT, accept).body(whole(""));
+            headers.iter().fold(request, |request, (name, value)| request.header(*name, *value)).body(whole(""));
         let request = request.map_err(|error| ClientError::Unreachable(error.to_string()))?;
         let (head, body) = self.send(request).await?.into_parts();
         match Limited::new(body, limit).collect().await {

@@ -10,11 +10,12 @@ use url::Url;
 
 use self::{
     scan::{Item, WrittenRule, scan, style_blocks},
-    selectors::nest,
+    selectors::{may_become, nest},
 };
 use super::{
     Doubt, Lookup, Place,
     code::{Code, Original, map_reference},
+    fetch::Wanted,
     names::path_of,
     script::plain_path,
 };
@@ -51,18 +52,35 @@ impl Lookup {
             |written: &WrittenRule| written.selector == selector && !written.lines_setting(&rule.setters).is_empty();
         let alike: Vec<_> = sheet.rules.iter().filter(|(written, _)| is_alike(written)).collect();
         let Some((written, original)) = alike.get(rule.ordinal).filter(|_| alike.len() == rule.count) else {
-            let is_generated =
-                alike.is_empty() && (matches!(rule.sheet, Sheet::Document { .. }) || sheet.map.is_some());
+            let is_generated = alike.is_empty()
+                && (matches!(rule.sheet, Sheet::Document { .. }) || sheet.map.is_some() || sheet.uses_tailwind());
             let has_imports = sheet.is_partial || sheet.rules.iter().any(|(_, file)| file.path != sheet.entry.path);
             let doubt = if has_imports { Doubt::Imported } else { Doubt::Unknown };
             let entry = sheet.map.as_ref().map_or(Some(&sheet.entry), Code::only_original).filter(|_| !is_generated)?;
             return Some(self.settle(entry.clone(), Err(doubt), u64::MAX).await);
         };
+        if let Some(file) = sheet.map.is_none().then(|| extracted_from(original, written.line)).flatten() {
+            return Some(self.rule_in(&file, rule, &selector, value).await);
+        }
         let (original, line) = match &sheet.map {
             Some(map) => through_map(map, written, rule, value)?,
             None => (original, Ok(line_of(written, original, rule, value))),
         };
         Some(self.settle(original.clone(), line, u64::MAX).await)
+    }
+
+    /// In a file whose classes a CSS module loader may have made longer.
+    async fn rule_in(&self, file: &str, rule: &Rule, served: &str, value: &str) -> Place {
+        let original = self.tracked(file.to_owned()).await.unwrap_or_else(|| Original::new(file.to_owned(), None));
+        let rules = rules_among(items_of(&original, None).into_iter().flatten().map(|(item, _)| item));
+        let may_be_it = |written: &WrittenRule| {
+            let [own, served] = [&written.selector, served].map(|it| it.split('.').collect::<Vec<_>>());
+            own.len() == served.len() && own.iter().zip(served).all(|(own, served)| may_become(own, served))
+        };
+        let fitting: Vec<_> = rules.filter(|it| may_be_it(it) && !it.lines_setting(&rule.setters).is_empty()).collect();
+        let line =
+            if let [only] = &fitting[..] { Ok(line_of(only, &original, rule, value)) } else { Err(Doubt::Unknown) };
+        self.settle(original, line, u64::MAX).await
     }
 
     async fn read_sheet(&self, sheet: &Sheet) -> Option<WrittenSheet> {
@@ -76,13 +94,13 @@ impl Lookup {
             }
             Sheet::Document { url } => {
                 let url = Url::parse(url).ok().filter(|url| url.origin() == page.url.origin())?;
-                let markup = sources.fetcher.get(&page.url, &url, "text/html").await?.text;
+                let markup = sources.fetcher.get(&page.url, &url, Wanted::Document).await?.text;
                 let entry = Original::new(plain_path(&url, true), Some(markup.as_str().into()));
                 Some(WrittenSheet::single(entry, style_blocks(&markup).flat_map(|block| scan(&block))))
             }
             Sheet::Link { url } => {
                 let url = Url::parse(url).ok()?;
-                let fetched = Arc::new(sources.fetcher.get(&page.url, &url, "text/css").await?);
+                let fetched = Arc::new(sources.fetcher.get(&page.url, &url, Wanted::Stylesheet).await?);
                 let code = sources.code_of(page, &url, fetched.clone()).await?;
                 if code.is_mapped() {
                     return Some(WrittenSheet::mapped(&fetched.text, code));
@@ -141,6 +159,10 @@ impl Lookup {
 }
 
 impl WrittenSheet {
+    fn uses_tailwind(&self) -> bool {
+        self.entry.text.as_deref().is_some_and(|text| text.contains("tailwind"))
+    }
+
     fn single(entry: Original, items: impl IntoIterator<Item = Item>) -> Self {
         let rules = rules_among(items).map(|rule| (rule, entry.clone())).collect();
         Self { entry, rules, map: None, is_partial: false }
@@ -149,6 +171,13 @@ impl WrittenSheet {
     fn mapped(text: &str, map: Code) -> Self {
         Self { map: Some(map), ..Self::single(Original::new(String::new(), None), scan(text)) }
     }
+}
+
+/// The file that webpack names in the last banner above a line of a stylesheet that it extracted.
+fn extracted_from(served: &Original, line: u32) -> Option<String> {
+    let above = served.text.as_deref()?.lines().take(line as usize);
+    let banner = above.filter_map(|line| line.trim().strip_prefix("!*** css ")?.strip_suffix(" ***!")).last()?;
+    Some(path_of(banner.rsplit('!').next()?, None))
 }
 
 fn rules_among(items: impl IntoIterator<Item = Item>) -> impl Iterator<Item = WrittenRule> {

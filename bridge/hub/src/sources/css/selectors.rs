@@ -46,6 +46,14 @@ pub(super) fn nest(outer: &str, selector: &str) -> String {
     nested.trim_start_matches(',').to_owned()
 }
 
+/// Whether a piece of a selector that begins with a class's name is as written, or as Next.js renames it.
+pub(super) fn may_become(written: &str, served: &str) -> bool {
+    let [(name, rest), (renamed, served_rest)] = [written, served].map(|piece| {
+        piece.split_at(piece.find(|it: char| !it.is_alphanumeric() && !matches!(it, '-' | '_')).unwrap_or(piece.len()))
+    });
+    rest == served_rest && (name == renamed || renamed.contains(&format!("_{name}__")))
+}
+
 fn list(selectors: &str) -> impl Iterator<Item = &str> {
     let mut depth = 0;
     selectors.split(move |character| {

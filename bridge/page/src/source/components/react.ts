@@ -9,6 +9,12 @@ const MAX_OWNERS = 24;
 const MAX_SEARCHED = 20_000;
 const STATE_NAME = /\[\s*([\w$]+)[^\]]*\]\s*=[^;]*?\buse(?:State|Reducer)\b/g;
 
+interface Child {
+  props?: unknown;
+  _debugStack?: Error;
+  _payload?: { value?: Child };
+}
+
 export interface Tools {
   births: WeakMap<object, Birth>;
   preview: Preview;
@@ -69,8 +75,9 @@ function siteOf(fiber: Fiber, root: Fiber, births: Tools["births"]): Site | unde
 /** The stack of the element that the parent holds, for elements that were made before Tabwire or on a server. */
 function latestStack(fiber: Fiber): Error | undefined {
   const children = [fiber.return, fiber.return?.alternate].map((parent) => parent?.memoizedProps?.children).flat(3);
-  const elements = children as ({ props?: unknown; _debugStack?: Error } | undefined)[];
-  return elements.find((child) => child?.props === fiber.memoizedProps)?._debugStack;
+  // An element from a server may come wrapped, to be loaded later.
+  const elements = (children as (Child | undefined)[]).map((child) => child?._payload?.value ?? child);
+  return elements.find((element) => element?.props === fiber.memoizedProps)?._debugStack;
 }
 
 /** React takes only so many stacks a second. */

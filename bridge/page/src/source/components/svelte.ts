@@ -66,8 +66,17 @@ export function svelteOwners(element: Element, isBuilt: boolean): TemplateOwner[
   return owners;
 }
 
-function fileOf({ function: component = {} }: Context): unknown {
-  const key = Object.getOwnPropertySymbols(component).find((symbol) => symbol.description === "filename");
+function fileOf(context: Context): unknown {
+  return tagOf(context, "filename");
+}
+
+/** Hot reloading puts a wrapper around the component's function. */
+function codeOf(context: Context): string {
+  return String((tagOf(context, "hmr") as { fn?: unknown } | undefined)?.fn ?? context.function);
+}
+
+function tagOf({ function: component = {} }: Context, name: string): unknown {
+  const key = Object.getOwnPropertySymbols(component).find((symbol) => symbol.description === name);
   return key && component[key];
 }
 
@@ -80,8 +89,7 @@ function propsOf(context: Context | null): object {
 function stateOf(owner: Context): Record<string, unknown> {
   const declared = new Map<Context, string[]>();
   const namesIn = (context: Context): string[] => {
-    const names =
-      declared.get(context) ?? [...String(context.function).matchAll(STATE_NAME)].map(([, name]) => name ?? "");
+    const names = declared.get(context) ?? [...codeOf(context).matchAll(STATE_NAME)].map(([, name]) => name ?? "");
     declared.set(context, names);
     return names;
   };

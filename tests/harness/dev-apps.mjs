@@ -1,0 +1,126 @@
+// The apps of tests/apps on their real dev servers, each in a subfolder of a git work tree of its own.
+import assert from "node:assert/strict";
+import { cpSync, mkdirSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { pathToFileURL } from "node:url";
+import { repository } from "./paths.mjs";
+import { freePorts, lineMatching } from "./waiting.mjs";
+
+const packages = join(repository, "tests/node_modules");
+const importApi = `import { api } from "${pathToFileURL(join(repository, "tests/apps/api.mjs"))}";`;
+
+const VITE_PLUGINS = {
+  react: 'import plugin from "@vitejs/plugin-react";',
+  vue: 'import plugin from "@vitejs/plugin-vue";',
+  svelte: 'import { svelte as plugin } from "@sveltejs/vite-plugin-svelte";',
+  tailwind: `import react from "@vitejs/plugin-react"; import tailwind from "@tailwindcss/vite";
+    const plugin = () => [react(), tailwind()];`,
+};
+
+/** `adapter` is the URL of a module whose default export makes one more plugin. */
+export const vite =
+  (framework, { adapter, ...settings } = {}) =>
+  (port) => ({
+    files: {
+      "vite.config.mjs": `${importApi} ${VITE_PLUGINS[framework]}
+        const added = ${adapter ? `(await import("${adapter}")).default()` : "[]"};
+        const backEnd = { name: "api", configureServer: (server) => void server.middlewares.use(api) };
+        export default { plugins: [plugin(), added, backEnd], ...${JSON.stringify(settings)} };`,
+    },
+    args: ["vite/bin/vite.js", "--port", port, "--strictPort"],
+    ready: /Local:/,
+  });
+
+export const next =
+  (bundler = "turbopack") =>
+  (port) => ({
+    // Turbopack reads nothing outside its root, and the packages are linked in from elsewhere.
+    files: {
+      "next.config.mjs": 'export default { turbopack: { root: "/" }, agentRules: false, devIndicators: false };',
+    },
+    args: ["next/dist/bin/next", "dev", `--${bundler}`, "--port", port, "--hostname", "127.0.0.1"],
+    ready: /Ready in/,
+  });
+
+export const webpack = (devtool) => (port) => ({
+  files: {
+    "serve.mjs": `${importApi} import webpack from "webpack"; import Server from "webpack-dev-server";
+      const compiler = webpack({ mode: "development", devtool: "${devtool}" });
+      const setupMiddlewares = (others) => [api, ...others];
+      await new Server({ host: "127.0.0.1", port: ${port}, client: { overlay: false }, setupMiddlewares }, compiler).start();`,
+  },
+  args: ["../serve.mjs"],
+  ready: /compiled/,
+});
+
+/**
+ * Starts app `name` with a `server` from above, and an agent in its project. `links` swaps packages for others, and
+ * without `tagged` its pages get no script tag. Paths are relative to the project, as in replies.
+ */
+export async function startApp(t, world, name, server, { tagged = true, links = {} } = {}) {
+  const port = await freePorts();
+  const { files, args, ready } = server(String(port));
+  const root = join(world.folder, `${name}-${port}`);
+  const web = join(root, "web");
+  cpSync(join(repository, "tests/apps", name), web, { recursive: true });
+  mkdirSync(join(web, "node_modules"));
+  for (const entry of readdirSync(packages).filter((entry) => !entry.startsWith("."))) {
+    if (links[entry]) cpSync(join(packages, links[entry]), join(web, "node_modules", entry), { recursive: true });
+    else symlinkSync(join(packages, entry), join(web, "node_modules", entry), "junction");
+  }
+  const own = { ...files, "package.json": '{"type":"module"}', ".gitignore": "node_modules\n.next\n" };
+  for (const [path, text] of Object.entries(own)) writeFileSync(join(web, path), text);
+  const agent = await world.agent({ cwd: world.project(`${name}-${port}`) });
+  t.after(agent.close);
+
+  const read = (path) => readFileSync(join(root, path), "utf8");
+  const edit = (path, from, to) => {
+    assert.ok(read(path).includes(from), `${path} has no ${from}`);
+    writeFileSync(join(root, path), read(path).replace(from, to));
+  };
+  const html = { "next-notes": undefined, "webpack-notes": "web/public/index.html" };
+  const document = name in html ? html[name] : "web/index.html";
+  if (tagged && document) edit(document, "<head>", `<head>${world.scriptTag(agent.port)}`);
+  const env = {
+    NEXT_TELEMETRY_DISABLED: "1",
+    TABWIRE_PORT: String(agent.port),
+    TABWIRE_SCRIPT: `http://127.0.0.1:${agent.port}/tabwire.js`,
+  };
+  const child = world.spawn(process.execPath, [join(web, "node_modules", args[0]), ...args.slice(1)], {
+    cwd: web,
+    env,
+  });
+  t.after(child.stop);
+  child.stderr.resume();
+  await lineMatching(child.stdout, ready);
+
+  return {
+    root,
+    agent,
+    url: `http://localhost:${port}/`,
+    edit,
+    /** `path:line` of the one line that now holds `text`. */
+    at(path, text) {
+      const numbers = read(path)
+        .split("\n")
+        .flatMap((line, index) => (line.includes(text) ? [index + 1] : []));
+      assert.equal(numbers.length, 1, `${path} has ${text} on lines ${numbers}`);
+      return `${path}:${numbers[0]}`;
+    },
+    /** A page on the app that closes with the test. */
+    async open(selector, url = this.url) {
+      const page = await world.open(url);
+      t.after(() => page.close());
+      await page.waitForSelector(selector, { state: "attached", timeout: 120_000 });
+      return page;
+    },
+  };
+}
+
+/** Fails unless the reply has each part, where a line's number must not go on with more digits. */
+export function assertNames({ text }, ...parts) {
+  for (const part of parts) {
+    const found = text.split(part).some((rest, index) => index > 0 && !(/\d$/.test(part) && /^\d/.test(rest)));
+    assert.ok(found, `no ${part} in:\n${text}`);
+  }
+}
