@@ -12,7 +12,7 @@ for (const folder of [".", ...TYPESCRIPT_PACKAGES]) installPackages(join(root, f
 
 run("cargo", ["fmt", "--all", "--check"]);
 run("npm", ["exec", "--no", "--", "biome", "ci", "--error-on-warnings"]);
-for (const project of ["scripts", ...TYPESCRIPT_PACKAGES])
+for (const project of ["scripts", "bridge/adapters", ...TYPESCRIPT_PACKAGES])
   run("npm", ["exec", "--no", "--", "tsc", "--project", project]);
 run("cargo", ["clippy", "--locked", "--workspace", "--all-targets", "--", "--deny", "warnings"]);
 run(process.execPath, ["scripts/generate.mjs", "--check"]);
