@@ -14,13 +14,15 @@ const lazy = readdirSync(join(here, "src/lazy")).filter((name) => name.endsWith(
 rmSync(outdir, { recursive: true, force: true });
 await Promise.all([
   build({ ...shared, entryPoints: { tabwire: "src/main.ts" }, format: "iife", outdir }),
-  build({
-    ...shared,
-    entryPoints: lazy.map((name) => `src/lazy/${name}`),
-    format: "esm",
-    // What a library logs or fetches must not pass for the app's.
-    drop: ["console"],
-    inject: ["src/draw/fetch.ts"],
-    outdir: join(outdir, "tabwire"),
-  }),
+  ...lazy.map((name) =>
+    build({
+      ...shared,
+      entryPoints: [`src/lazy/${name}`],
+      format: "esm",
+      // What a library logs or fetches must not pass for the app's.
+      drop: ["console"],
+      inject: [name === "axe.ts" ? "src/audit/axe-scope.ts" : "src/draw/fetch.ts"],
+      outdir: join(outdir, "tabwire"),
+    }),
+  ),
 ]);

@@ -37,6 +37,8 @@ enum Command {
     Setup(commands::setup::Options),
     /// Check each link from agent to tab, and say how to mend it
     Doctor,
+    /// Print the messages that the user sent from the in-page panel
+    Inbox(commands::inbox::Options),
     /// Open a small app with planted bugs for an agent to find
     Demo,
     /// Print the tool reference as Markdown
@@ -67,6 +69,7 @@ fn run(command: Command) -> anyhow::Result<ExitCode> {
             Command::Proxy(options) => commands::proxy::run(&home()?, options).await?,
             Command::Setup(options) => return commands::setup::run(options),
             Command::Doctor => return commands::doctor::run().await,
+            Command::Inbox(options) => return commands::inbox::run(&home()?, options).await,
             Command::Demo => commands::demo::run(&home()?).await?,
             Command::Tools => commands::say(tabwire_hub::tool_reference().trim_end()),
         }

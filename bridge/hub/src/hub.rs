@@ -8,12 +8,13 @@ use tokio::sync::watch;
 use tokio_util::sync::CancellationToken;
 
 use crate::{
-    demo::Demo, journal::Journal, project::ServerProjects, proxies::Proxies, redact::Redactor, settings::SettingsFile,
-    sources::Sources, state::State, tools::reading,
+    demo::Demo, inbox::Inbox, journal::Journal, project::ServerProjects, proxies::Proxies, redact::Redactor,
+    settings::SettingsFile, sources::Sources, state::State, tools::reading,
 };
 
 pub struct Hub {
     pub home: Home,
+    pub inbox: Inbox,
     pub journal: Journal,
     pub redactor: Arc<Redactor>,
     pub server_projects: ServerProjects,
@@ -40,6 +41,7 @@ impl Hub {
         let redactor = Arc::new(Redactor::new(key));
         let state = State::new(SettingsFile::open(&home), own_port);
         Ok(Arc::new(Self {
+            inbox: Inbox::open(&home),
             home,
             journal: Journal::new(redactor.clone()),
             redactor,

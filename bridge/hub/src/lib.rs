@@ -6,6 +6,7 @@ mod demo;
 pub mod effects;
 pub mod files;
 pub mod hub;
+pub mod inbox;
 pub mod journal;
 pub mod link;
 mod local;

@@ -1,16 +1,19 @@
 // The page script's entry. It runs once per tab: a frame hands its window to the top one.
 
 import { acting } from "./act";
+import { audits } from "./audit";
 import { capture } from "./capture";
 import { addCommands } from "./core/commands";
 import type { Feature } from "./core/feature";
 import { startLink } from "./core/link";
 import { quietly, type Realm } from "./core/native";
 import { pageInfo } from "./core/page-info";
+import { panel } from "./panel";
 import { reading } from "./read";
 import { source } from "./source";
 
-const features: Feature[] = [capture, pageInfo, reading, acting, source];
+// The panel is first, so that no other feature's listener hears its input.
+const features: Feature[] = [panel, audits, capture, pageInfo, reading, acting, source];
 
 const ADOPT = Symbol.for("tabwire");
 type Host = { [ADOPT]?: (realm: Realm) => void };

@@ -3,6 +3,7 @@
 pub mod call;
 pub mod demo;
 pub mod doctor;
+pub mod inbox;
 pub mod origins;
 pub mod proxy;
 pub mod serve;

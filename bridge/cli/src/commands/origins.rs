@@ -21,12 +21,24 @@ pub enum Action {
     Deny { origin: String },
     /// Take back an answer, so that the origin must ask again
     Forget { origin: String },
+    /// Let an allowed origin's panel send messages to agents
+    Messages {
+        origin: String,
+        /// Take that back
+        #[arg(long)]
+        off: bool,
+    },
 }
 
 pub async fn run(home: &Home, action: Action) -> anyhow::Result<()> {
     let hub = Client::connect_or_start(home).await?;
     let (origin, decision, done) = match action {
         Action::List => return list(hub.request(Request::Status).await?),
+        Action::Messages { origin, off } => {
+            hub.request::<()>(Request::AllowMessages { origin, allowed: !off }).await?;
+            say(if off { "Its messages are refused." } else { "Its messages reach agents." });
+            return Ok(());
+        }
         Action::Allow { origin, once: true } => (origin, Decision::AllowOnce, "Allowed until the hub stops"),
         Action::Allow { origin, once: false } => (origin, Decision::Allow, "Allowed"),
         Action::Deny { origin } => (origin, Decision::Deny, "Denied"),

@@ -1,7 +1,9 @@
 //! The tools. Each one's name, description, schema, hints and handler stand together in its own file.
 
 mod acting;
+mod audit;
 mod call;
+mod conversation;
 mod definition;
 mod orientation;
 pub mod reading;
@@ -21,15 +23,23 @@ use tabwire_protocol::control::{CallStatus, ToolOutput};
 
 pub use self::{
     call::Call,
+    conversation::NO_MESSAGES,
     definition::{Definition, Effect, Scope, Tool},
     orientation::GUIDE,
     reference::reference,
 };
-use crate::{clock, hub::Hub, reply::Reply, session::Session, text};
+use crate::{clock, hub::Hub, inbox, reply::Reply, session::Session, text};
 
 pub fn all() -> &'static [Definition] {
     static ALL: LazyLock<Vec<Definition>> = LazyLock::new(|| {
-        let groups = [orientation::tools(), reading::tools(), acting::tools(), crate::proxies::tools()];
+        let groups = [
+            orientation::tools(),
+            reading::tools(),
+            acting::tools(),
+            crate::proxies::tools(),
+            audit::tools(),
+            conversation::tools(),
+        ];
         groups.into_iter().flatten().collect()
     });
     &ALL
@@ -58,7 +68,7 @@ pub async fn call(
             let outcome = AssertUnwindSafe(tool.run(arguments, &call)).catch_unwind().await;
             let outcome =
                 outcome.unwrap_or_else(|_| Err(anyhow!("Tabwire failed inside {}. Please report it.", tool.name)));
-            outcome.unwrap_or_else(Reply::from).notes(call.into_notes())
+            outcome.unwrap_or_else(Reply::from).notes(inbox::mention(hub, session).into_iter().chain(call.into_notes()))
         }
         Err(error) => error.into(),
     };

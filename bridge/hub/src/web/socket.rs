@@ -8,6 +8,7 @@ use hyper_util::rt::TokioIo;
 use tabwire_protocol::{
     VERSION,
     wire::link::{Hello, HubMessage, MAX_FRAME, PageMessage, Presence, Welcome},
+    wire::panel::PanelRequest,
 };
 use tokio::sync::mpsc;
 use tokio_tungstenite::{
@@ -27,6 +28,7 @@ use super::{
 use crate::{
     clock,
     hub::Hub,
+    inbox,
     link::Link,
     sources,
     tab::{RETURN_TIME, Tab},
@@ -96,7 +98,8 @@ async fn converse(mut arrival: Arrival, socket: &mut Socket) -> Option<()> {
     };
     hub.status_changed();
 
-    Connection { hub: hub.clone(), tab: tab.clone(), link: link.clone() }.run(socket, outgoing).await;
+    let panel = inbox::serve_page(hub.clone(), tab.clone(), link.clone());
+    Connection { hub: hub.clone(), tab: tab.clone(), link: link.clone(), panel }.run(socket, outgoing).await;
 
     tab.detach(&link);
     link.closed.cancel();
@@ -116,6 +119,7 @@ struct Connection {
     hub: Arc<Hub>,
     tab: Arc<Tab>,
     link: Arc<Link>,
+    panel: mpsc::Sender<PanelRequest>,
 }
 
 impl Connection {
@@ -189,6 +193,7 @@ impl Connection {
                 self.link.notify(&ack);
             }
             Ok(PageMessage::Scripts(scripts)) => sources::note_scripts(&self.hub, &self.tab, scripts),
+            Ok(PageMessage::Panel { request }) => drop(self.panel.try_send(request)),
             Ok(PageMessage::Hello(_)) | Err(_) => {}
         }
     }

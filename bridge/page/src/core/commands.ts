@@ -2,9 +2,16 @@
 
 import type { Command, CommandResult } from "@wire/link";
 import type { Handler } from "./feature";
-import { now } from "./native";
+import { now, quietly } from "./native";
 
 const handlers = new Map<string, Handler>();
+
+let commandListener: ((action: string) => (() => void) | undefined) | undefined;
+
+/** Hears of each command as it starts, and what it returns is called at the end. */
+export function onCommand(listener: typeof commandListener): void {
+  commandListener = listener;
+}
 
 export function addCommands(commands: Record<string, Handler>): void {
   for (const [action, handler] of Object.entries(commands)) handlers.set(action, handler);
@@ -13,11 +20,14 @@ export function addCommands(commands: Record<string, Handler>): void {
 /** Resolves to nothing for a command that the hub has given up on: it never runs late. */
 export async function runCommand({ id, action, args, session, expires }: Command): Promise<CommandResult | undefined> {
   if (now() >= expires) return undefined;
+  const ended = quietly(() => commandListener?.(action));
   try {
     const handler = handlers.get(action);
     if (!handler) throw new Error(`This page's Tabwire script is too old for ${action}. Reload the page.`);
     return { commandId: id, ok: true, value: await handler(args as never, { session, expires }) };
   } catch (error) {
     return { commandId: id, ok: false, error: String((error as Error | null)?.message ?? error).slice(0, 8000) };
+  } finally {
+    if (ended) quietly(ended);
   }
 }

@@ -1,6 +1,7 @@
 // The tab's one connection to the hub, across hub restarts, reloads and the back-forward cache.
 
 import type { Command, HubMessage, Identity, PageMessage, Welcome } from "@wire/link";
+import type { PanelUpdate } from "@wire/panel";
 import { hubUrl } from "./address";
 import { runCommand } from "./commands";
 import { leaveHandoff, takeHandoff } from "./handoff";
@@ -31,11 +32,16 @@ let sentPresence = "";
 let retryMs = FIRST_RETRY_MS;
 let retryTimer: number | undefined;
 let pageShown = true;
+let panelListener: ((update: PanelUpdate) => void) | undefined;
 const welcomeListeners: ((welcome: Welcome | undefined) => void)[] = [];
 
 /** Hears of each change of session; `undefined` means that the hub is gone. */
 export function onWelcome(listener: (welcome: Welcome | undefined) => void): void {
   welcomeListeners.push(listener);
+}
+
+export function onPanelUpdate(listener: typeof panelListener): void {
+  panelListener = listener;
 }
 
 function setWelcome(next: Welcome | undefined): void {
@@ -79,6 +85,9 @@ function receive(message: HubMessage): void {
   switch (message.type) {
     case "command":
       void answer(message);
+      break;
+    case "panel":
+      panelListener?.(message);
       break;
     case "ack":
       acknowledge(message.document, message.seq);

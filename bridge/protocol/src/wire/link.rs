@@ -5,6 +5,8 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 
+use super::panel::{PanelRequest, PanelUpdate};
+
 /// The largest frame or beacon, in bytes, that the hub takes from a page.
 pub const MAX_FRAME: usize = 8 << 20;
 
@@ -15,6 +17,7 @@ pub enum PageMessage {
     Presence(Presence),
     Batch(Batch),
     Result(CommandResult),
+    Panel { request: PanelRequest },
     Scripts(super::source::Scripts),
 }
 
@@ -25,6 +28,10 @@ impl PageMessage {
         struct Tag<'a> {
             r#type: &'a str,
         }
+        #[derive(Deserialize)]
+        struct Panel {
+            request: PanelRequest,
+        }
         let frame = &crate::json::mend_surrogates(frame);
         match serde_json::from_str::<Tag>(frame)?.r#type {
             "hello" => serde_json::from_str(frame).map(Self::Hello),
@@ -32,6 +39,7 @@ impl PageMessage {
             "batch" => serde_json::from_str(frame).map(Self::Batch),
             "result" => serde_json::from_str(frame).map(Self::Result),
             "scripts" => serde_json::from_str(frame).map(Self::Scripts),
+            "panel" => serde_json::from_str(frame).map(|Panel { request }| Self::Panel { request }),
             _ => Err(serde::de::Error::custom("unknown message type")),
         }
     }
@@ -111,6 +119,7 @@ pub struct CommandResult {
 pub enum HubMessage {
     Welcome(Welcome),
     Command(Command),
+    Panel(PanelUpdate),
     /// Every batch of `document` up to `seq` is in the journal.
     Ack {
         document: String,

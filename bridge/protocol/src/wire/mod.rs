@@ -1,8 +1,10 @@
 //! What a page and the hub say to each other, as JSON text frames. `../../ts` holds the generated TypeScript.
 
 pub mod acting;
+pub mod audit;
 pub mod events;
 pub mod link;
 pub mod mocks;
+pub mod panel;
 pub mod reading;
 pub mod source;

@@ -59,7 +59,7 @@ impl Tool for GetHtml {
 }
 
 /// Replaces each field's value that is one of `secrets`. The redactor alone would pass one as plain as "1234".
-fn mask_fields<'a>(redactor: &Redactor, html: &'a str, secrets: &[String]) -> Cow<'a, str> {
+pub fn mask_fields<'a>(redactor: &Redactor, html: &'a str, secrets: &[String]) -> Cow<'a, str> {
     static FIELD_VALUE: LazyLock<Regex> = LazyLock::new(|| {
         let attribute = r#"(?: [^ =>]+="[^"]*")"#;
         let pattern =

@@ -12,6 +12,7 @@ mod snapshot;
 use serde_json::Value;
 use tabwire_protocol::wire::reading::{Inspect, SetAttribute, SetStyle, SetText, TakeScreenshot};
 
+pub use self::get_html::mask_fields;
 pub use self::{evaluate::EvaluatedCode, snapshot::Snapshots};
 use super::Definition;
 use crate::redact::Redactor;

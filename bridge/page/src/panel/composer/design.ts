@@ -1,0 +1,107 @@
+// Design iteration on one element: the bar that flips through the agent's alternatives and accepts one.
+
+import type { Alternative, Design, PickedElement } from "@wire/panel";
+import { describe } from "../../dom/describe";
+import { isAttached } from "../../dom/tree";
+import { rectOf } from "../../dom/visibility";
+import type { Services } from "../contract";
+import { button, CROSS, h, icon } from "../shell/elements";
+import type { Layer } from "../shell/layer";
+import { ICONS } from "./icons";
+import { followingBox } from "./overlay";
+import { markupOf, picked } from "./picked";
+import { type Preview, showPreview } from "./preview";
+
+export interface DesignListener {
+  accepted(design: Design): void;
+  ended(): void;
+}
+
+export class DesignSession {
+  readonly bar: HTMLElement;
+  private readonly title = h("span", { class: "grow", role: "status" });
+  private readonly accept = button("Accept", "primary", () => this.acceptShown(), "Accept");
+  private readonly flipper: HTMLElement;
+  private readonly box: HTMLElement;
+  private readonly picked: Promise<PickedElement>;
+  private readonly removals = new MutationObserver(() => isAttached(this.element) || this.end());
+  private alternatives: Alternative[] = [];
+  /** 0 is the original. */
+  private number = 0;
+  private preview: Preview | undefined;
+  private asked = false;
+
+  constructor(
+    services: Services,
+    layer: Layer,
+    readonly element: Element,
+    private readonly listener: DesignListener,
+  ) {
+    const markup = markupOf(services, element);
+    this.picked = picked(services, element).then((told) => ({ ...told, markup }));
+    this.flipper = h(
+      "div",
+      { class: "row", hidden: "" },
+      button("Previous alternative", "tool", () => this.flip(-1), icon(ICONS.previous)),
+      button("Next alternative", "tool", () => this.flip(1), icon(ICONS.next)),
+      this.title,
+      this.accept,
+    );
+    const name = h("code", { class: "grow" }, describe(element));
+    const close = button("End design", "tool", () => this.end(), icon(CROSS));
+    this.bar = h("div", { class: "design" }, h("div", { class: "row" }, icon(ICONS.design), name, close), this.flipper);
+    this.box = followingBox(layer.stage, "dashed", () => rectOf(this.preview?.shown ?? element));
+    // A hot update may replace the element, and its preview must not stay behind.
+    this.removals.observe(element.getRootNode(), { childList: true, subtree: true });
+    services.emit({ type: "design_state", text: `selected ${describe(element)}` });
+  }
+
+  offer(alternatives: Alternative[]): void {
+    this.alternatives = alternatives;
+    this.asked = true;
+    this.flipper.hidden = false;
+    this.showNumber(1);
+  }
+
+  /** What goes with the user's next message: the first asks for alternatives, and the rest talk about them. */
+  async describeTurn(): Promise<Design> {
+    const step = this.asked ? "chat" : "request";
+    this.asked = true;
+    return this.describeStep(step);
+  }
+
+  end(): void {
+    this.removals.disconnect();
+    this.preview?.remove();
+    this.bar.remove();
+    this.box.remove();
+    this.listener.ended();
+  }
+
+  private async describeStep(step: Design["step"]): Promise<Design> {
+    const shown = this.alternatives[this.number - 1];
+    const showing = shown && { number: this.number, label: shown.label, html: step === "accept" ? shown.html : "" };
+    const element = await this.picked;
+    return { step, showing, element: step === "request" ? element : { ...element, markup: undefined } };
+  }
+
+  private flip(by: number): void {
+    const count = this.alternatives.length + 1;
+    this.showNumber((this.number + by + count) % count);
+  }
+
+  private showNumber(number: number): void {
+    const alternative = this.alternatives[number - 1];
+    this.number = number;
+    this.preview?.remove();
+    this.preview = alternative && showPreview(this.element, alternative);
+    this.title.textContent = alternative ? `${number}/${this.alternatives.length} ${alternative.label}` : "Original";
+    this.accept.disabled = !alternative;
+  }
+
+  /** The preview goes too: it would hide the agent's real edit when that arrives. */
+  private acceptShown(): void {
+    void this.describeStep("accept").then(this.listener.accepted);
+    this.end();
+  }
+}

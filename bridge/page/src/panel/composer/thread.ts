@@ -1,0 +1,28 @@
+// The conversation: what the hub holds, then the messages that it has not confirmed yet.
+
+import type { Note, NoteState, UserMessage } from "@wire/panel";
+import { h } from "../shell/elements";
+
+const STATES: Record<NoteState, string> = { sent: "Sent", read: "Read", answered: "Answered", reply: "" };
+const WELCOME = "Tell the agent what to change. Point at an element, or draw on the page.";
+
+export class Thread {
+  readonly element: HTMLElement = h("div", { class: "thread", role: "log", tabindex: "0", "aria-label": "Messages" });
+
+  render(notes: Note[], unconfirmed: UserMessage[], hasAgent: boolean): void {
+    const label = (state: NoteState): string =>
+      state === "sent" && !hasAgent ? "Sent · kept for the next agent" : STATES[state];
+    const bubbles = [
+      ...notes.map(({ text, summary, state }) => bubble(text, summary, label(state), state)),
+      ...unconfirmed.map(({ text }) => bubble(text, "", "Sending…", "sending")),
+    ];
+    // As the one item of a reversed column, the list starts scrolled to its end.
+    this.element.replaceChildren(bubbles.length > 0 ? h("div", {}, ...bubbles) : h("p", {}, WELCOME));
+    this.element.scrollTop = 0;
+  }
+}
+
+function bubble(text: string, summary: string, status: string, style: string): HTMLElement {
+  const content = h("div", { class: "bubble", dir: "auto" }, text, summary !== "" && h("small", {}, summary));
+  return h("div", { class: `note ${style}` }, content, status !== "" && h("small", {}, status));
+}

@@ -1,0 +1,99 @@
+// Where the panel lives: one element after <body>, whose closed shadow root draws in the browser's top layer.
+
+import { OWN_TAG } from "../../core/address";
+import { h, sheetOf } from "./elements";
+
+export class Layer {
+  readonly host: HTMLElement = document.createElement(OWN_TAG);
+  readonly root: ShadowRoot = this.host.attachShadow({ mode: "closed" });
+  /** Covers the viewport and lets the pointer through. Being focusable, it keeps a stray click from blurring to <body>. */
+  readonly stage: HTMLElement = h("div", { class: "stage", popover: "manual", tabindex: "-1" });
+  /** The app's element that had the focus before the panel. */
+  lastFocused: HTMLElement | undefined;
+  /** A native modal makes all else inert, but for a later modal. The panel opens this one to be usable above it. */
+  private readonly gate = h("dialog", { "aria-label": "Tabwire", tabindex: "-1", autofocus: "" }, this.stage);
+  private readonly removals = new MutationObserver(() => this.host.isConnected || this.mount());
+
+  constructor() {
+    this.root.append(this.gate);
+    document.addEventListener("toggle", ({ target }) => this.followToTop(target as Element), true);
+    // Scroll locks cancel these when they reach the document.
+    for (const type of ["wheel", "touchmove"]) {
+      this.stage.addEventListener(type, (event) => event.stopPropagation(), { passive: true });
+    }
+  }
+
+  addStyles(css: string): void {
+    this.root.adoptedStyleSheets = [...this.root.adoptedStyleSheets, sheetOf(css)];
+  }
+
+  mount(): void {
+    const { documentElement: html, body } = document;
+    if (this.host.isConnected || !body) return;
+    html.append(this.host);
+    this.hideFromHydration(body);
+    this.gate.close();
+    this.raise();
+    // Frameworks that own the whole document clear it when they fall back to rendering on the client.
+    for (const parent of [document, html]) this.removals.observe(parent, { childList: true });
+  }
+
+  unmount(): void {
+    this.leave();
+    this.removals.disconnect();
+    this.host.remove();
+  }
+
+  get isModal(): boolean {
+    return this.gate.open;
+  }
+
+  becomeModal(): void {
+    this.gate.close();
+    this.gate.showModal();
+    this.raise();
+  }
+
+  endModal(): void {
+    this.gate.close();
+  }
+
+  /** Gives the page and the focus back to the app. Returns what takes them again. */
+  leave(): () => void {
+    const { isModal } = this;
+    const focused = this.root.activeElement as HTMLElement | null;
+    this.endModal();
+    if (this.root.activeElement) this.lastFocused?.focus({ preventScroll: true });
+    (this.root.activeElement as HTMLElement | null)?.blur();
+    return () => {
+      if (isModal && this.host.isConnected) this.becomeModal();
+      focused?.focus({ preventScroll: true });
+    };
+  }
+
+  /** Runs a hit test on the app, which is inert while the panel is modal. */
+  lookThrough<T>(look: () => T): T {
+    const comeBack = this.isModal ? this.leave() : undefined;
+    try {
+      return look();
+    } finally {
+      comeBack?.();
+    }
+  }
+
+  private raise(): void {
+    this.stage.togglePopover(false);
+    this.stage.showPopover();
+  }
+
+  private followToTop(toggled: Element): void {
+    if (this.host.isConnected && toggled.matches(":modal,:popover-open")) this.raise();
+  }
+
+  /** React 18 takes any node after <body> for a mismatch, and finds it through this property alone. */
+  private hideFromHydration(body: HTMLElement): void {
+    const next = (): Node | null => Reflect.get(Node.prototype, "nextSibling", body);
+    const get = (): Node | null => (next() === this.host ? this.host.nextSibling : next());
+    Object.defineProperty(body, "nextSibling", { get, configurable: true });
+  }
+}

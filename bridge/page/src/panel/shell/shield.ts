@@ -1,0 +1,78 @@
+// Keeps the panel's input from the app, so that no shortcut fires, no menu closes and no focus trap pulls back.
+// The browser's default actions, such as typing and focusing, still happen.
+
+import { relay } from "./elements";
+import type { Layer } from "./layer";
+
+const ENDS_A_PRESS = /up$|click$|cancel$|^contextmenu$/;
+
+export class Shield {
+  /** Where in the panel the last press began; nothing if it began in the app. */
+  private pressed: Element | undefined;
+
+  constructor(private readonly layer: Layer) {}
+
+  intercept(event: Event): void {
+    if (!this.layer.host.isConnected) return;
+    if (event instanceof FocusEvent && this.hidesFocusChange(event)) event.stopImmediatePropagation();
+    // The keyboard also clicks, with a `detail` of 0.
+    else if (event instanceof MouseEvent && event.isTrusted && (event.type !== "click" || event.detail > 0)) {
+      this.interceptPointer(event);
+    } else if (event.target === this.layer.host) {
+      event.stopImmediatePropagation();
+      const focused = this.layer.root.activeElement;
+      if (focused && event.isTrusted) relay(event, focused);
+    }
+  }
+
+  /** To the app, its element keeps the focus while the user is in the panel. */
+  private hidesFocusChange(event: FocusEvent): boolean {
+    if (event.relatedTarget !== this.layer.host) return false;
+    const element = event.composedPath()[0] as HTMLElement;
+    if (event.type === "blur" || event.type === "focusout") this.layer.lastFocused = element;
+    return element === this.layer.lastFocused;
+  }
+
+  private interceptPointer(event: MouseEvent): void {
+    const { type } = event;
+    // A press belongs to whoever it began with, wherever it goes.
+    const continues = type !== "pointerdown" && (event.buttons > 0 || ENDS_A_PRESS.test(type));
+    const target = continues ? this.pressed : this.partUnder(event);
+    if (type === "pointerdown") this.pressed = target;
+    if (!target) return;
+    event.stopImmediatePropagation();
+    if (event.target !== this.layer.host) event.preventDefault();
+    if (target.localName === "dialog") this.pointAtApp(event);
+    else if (type !== "click" || this.partAt(event)?.closest("button") === target.closest("button")) {
+      relay(event, target);
+    }
+  }
+
+  private partUnder(event: MouseEvent): Element | undefined {
+    if (event.target === this.layer.host) return this.partAt(event);
+    if (!/^pointer(move|down)$/.test(event.type) || document.fullscreenElement || !this.covers(event)) return undefined;
+    // The pointer is on the panel and the event went past it, so the app has a native modal open.
+    this.layer.becomeModal();
+    return this.partAt(event);
+  }
+
+  private partAt({ clientX, clientY }: MouseEvent): Element | undefined {
+    const found = this.layer.root.elementFromPoint(clientX, clientY);
+    return found && this.layer.root.contains(found) ? found : undefined;
+  }
+
+  private covers({ clientX: x, clientY: y }: MouseEvent): boolean {
+    return [...this.layer.stage.querySelectorAll(".solid")].some((part) => {
+      // The margin keeps clear of rounded corners, where the pointer does pass.
+      const margin = 6;
+      const { left, top, right, bottom } = part.getBoundingClientRect();
+      return x > left + margin && x < right - margin && y > top + margin && y < bottom - margin;
+    });
+  }
+
+  /** The pointer is beside the modal panel. A user who is writing keeps the panel until they press there. */
+  private pointAtApp({ type }: MouseEvent): void {
+    const writing = this.layer.root.activeElement?.localName === "textarea";
+    if (type === "click" || (type === "pointermove" && !writing)) this.layer.endModal();
+  }
+}
