@@ -20,7 +20,7 @@ use tokio::{
 use tokio_rustls::{
     TlsAcceptor,
     rustls::{
-        ServerConfig,
+        self, ServerConfig,
         pki_types::{CertificateDer, PrivateKeyDer, pem::PemObject},
     },
 };
@@ -78,7 +78,11 @@ pub fn tls_acceptor(Identity { certificate, key }: &Identity) -> Result<TlsAccep
     let config = ServerConfig::builder_with_provider(ciphers())
         .with_safe_default_protocol_versions()
         .and_then(|builder| builder.with_no_client_auth().with_single_cert(chain, private_key));
-    Ok(Arc::new(config.map_err(|cause| Error::Identity { file: key.clone(), cause: cause.into() })?).into())
+    let explained = |error| match error {
+        rustls::Error::InconsistentKeys(_) => "it is not that certificate's key".into(),
+        other => BoxError::from(other),
+    };
+    Ok(Arc::new(config.map_err(|error| Error::Identity { file: key.clone(), cause: explained(error) })?).into())
 }
 
 fn read_pem<T: PemObject>(file: &Path, when_empty: &str) -> Result<Vec<T>, Error> {

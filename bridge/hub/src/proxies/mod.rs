@@ -49,7 +49,7 @@ pub async fn start(
     hub: &Arc<Hub>,
     session: &Arc<Session>,
     target: &str,
-    options: Options,
+    mut options: Options,
 ) -> Result<Arc<RunningProxy>> {
     let target: Target = target.parse()?;
     let origin = Origin::parse(target.url().as_str()).map_err(anyhow::Error::msg)?;
@@ -58,16 +58,24 @@ pub async fn start(
     let route = Route { port, project: session.project.clone(), is_demo: false };
 
     let _turn = hub.proxies.starting.lock().await;
-    let running = hub.proxies.all();
-    if let Some(same) = running.iter().find(|it| it.serves(&route) && (it.target == origin || it.origin == origin)) {
+    let is_same = |it: &Arc<RunningProxy>| it.serves(&route) && (it.target == origin || it.origin == origin);
+    let earlier = hub.proxies.all().into_iter().find(is_same);
+    if let Some(earlier) = earlier {
+        if earlier.satisfies(&options) {
+            return Ok(earlier);
+        }
+        // The user may change options. An agent might pull the proxy from under another.
+        let may_replace = session.is_terminal() && earlier.target == origin;
         ensure!(
-            same.satisfies(&options),
+            may_replace,
             "proxy {} already runs at {} with other options; stop it first",
-            same.id,
-            same.origin
+            earlier.id,
+            earlier.origin
         );
-        return Ok(same.clone());
+        options.port.get_or_insert(earlier.origin.port());
+        end(hub, &earlier).await;
     }
+    let running = hub.proxies.all();
     if let Some(other) = running.iter().find(|it| it.origin == origin) {
         bail!("{origin} is another project's proxy; give the dev server's own URL, {}", other.target);
     }
