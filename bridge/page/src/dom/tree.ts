@@ -78,8 +78,10 @@ export function walk(start: Element, visitor: Visitor): void {
   const pending: Node[] = [start];
   const open: Node[] = [];
   for (let node = pending.pop(); node; node = pending.pop()) {
-    if (node === open[open.length - 1]) visitor.leave?.(open.pop() as Element);
-    else if (isText(node)) visitor.text?.(node);
+    if (node === open[open.length - 1]) {
+      open.pop();
+      visitor.leave?.(node as Element);
+    } else if (isText(node)) visitor.text?.(node);
     else if (isElement(node) && !isOwnNode(node) && visitor.enter(node)) {
       open.push(node);
       pending.push(node);
