@@ -49,7 +49,7 @@ impl std::ops::Deref for Session {
 
 impl Session {
     /// The name of a caller that holds no name or port. No generated name equals it.
-    const TERMINAL: &str = "terminal";
+    pub const TERMINAL: &str = "terminal";
 
     pub fn new(seat: Seat, directory: PathBuf, environment: Environment) -> Self {
         let (client, addressed, calls) = Default::default();

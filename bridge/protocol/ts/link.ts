@@ -75,4 +75,8 @@ export type Welcome = { name: string | null, port: number, version: string, tab:
 /**
  * Whether the user wants the in-page panel.
  */
-panel: boolean, };
+panel: boolean, 
+/**
+ * All who can address the tab. A mock ends when its session is no longer among them.
+ */
+sessions: Array<string>, };

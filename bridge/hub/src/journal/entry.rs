@@ -66,29 +66,42 @@ impl Ring {
 
 impl Entry {
     pub fn ring(&self) -> Ring {
-        let remark = |kind, remark: &Remark| Ring::of(kind, remark.level == Some(Level::Error));
-        match &self.event {
-            Event::Console(console) => Ring::of(Kind::Console, console.level == Level::Error),
+        let (kind, remark) = self.kind_and_remark();
+        let failed = match &self.event {
+            Event::Console(console) => console.level == Level::Error,
             Event::Http(http) => {
-                let is_broken = http.error.as_deref().is_some_and(|error| error != ABORTED);
-                Ring::of(Kind::Http, is_broken || http.status >= Some(400))
+                http.status >= Some(400) || http.error.as_deref().is_some_and(|error| error != ABORTED)
             }
-            Event::Navigation(_) => Ring::of(Kind::Navigation, false),
-            Event::Websocket(it) => remark(Kind::Websocket, it),
-            Event::Performance(it) => remark(Kind::Performance, it),
-            Event::Custom(it) => remark(Kind::Custom, it),
-            Event::Interaction(it) => remark(Kind::Interaction, it),
-            Event::Mutation(it) => remark(Kind::Mutation, it),
-            Event::Build(it) => remark(Kind::Build, it),
-            Event::Process(it) => remark(Kind::Process, it),
-            Event::Screenshot(it) => remark(Kind::Screenshot, it),
-            Event::Execution(it) => remark(Kind::Execution, it),
-            Event::Response(it) => remark(Kind::Response, it),
-            Event::PanelMessage(it) => remark(Kind::PanelMessage, it),
-            Event::Sketch(it) => remark(Kind::Sketch, it),
-            Event::DesignState(it) => remark(Kind::DesignState, it),
-            Event::DesignRequest(it) => remark(Kind::DesignRequest, it),
-            Event::DesignChat(it) => remark(Kind::DesignChat, it),
+            _ => remark.is_some_and(|remark| remark.level == Some(Level::Error)),
+        };
+        Ring::of(kind, failed)
+    }
+
+    /// The content of an entry that is one line of text.
+    pub fn remark(&self) -> Option<&Remark> {
+        self.kind_and_remark().1
+    }
+
+    fn kind_and_remark(&self) -> (Kind, Option<&Remark>) {
+        match &self.event {
+            Event::Console(_) => (Kind::Console, None),
+            Event::Http(_) => (Kind::Http, None),
+            Event::Navigation(_) => (Kind::Navigation, None),
+            Event::Websocket(remark) => (Kind::Websocket, Some(remark)),
+            Event::Performance(remark) => (Kind::Performance, Some(remark)),
+            Event::Custom(remark) => (Kind::Custom, Some(remark)),
+            Event::Interaction(remark) => (Kind::Interaction, Some(remark)),
+            Event::Mutation(remark) => (Kind::Mutation, Some(remark)),
+            Event::Build(remark) => (Kind::Build, Some(remark)),
+            Event::Process(remark) => (Kind::Process, Some(remark)),
+            Event::Screenshot(remark) => (Kind::Screenshot, Some(remark)),
+            Event::Execution(remark) => (Kind::Execution, Some(remark)),
+            Event::Response(remark) => (Kind::Response, Some(remark)),
+            Event::PanelMessage(remark) => (Kind::PanelMessage, Some(remark)),
+            Event::Sketch(remark) => (Kind::Sketch, Some(remark)),
+            Event::DesignState(remark) => (Kind::DesignState, Some(remark)),
+            Event::DesignRequest(remark) => (Kind::DesignRequest, Some(remark)),
+            Event::DesignChat(remark) => (Kind::DesignChat, Some(remark)),
         }
     }
 

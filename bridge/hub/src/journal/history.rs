@@ -9,7 +9,7 @@ use tabwire_protocol::wire::events::Event;
 
 use super::{Entry, Ring};
 
-pub(super) const RING_SIZE: usize = 1000;
+pub const RING_SIZE: usize = 1000;
 /// A batch can be repeated only by the few documents that came after its own.
 const MAX_DOCUMENTS: usize = 64;
 
@@ -28,7 +28,7 @@ pub(super) struct History {
 struct Kept {
     by_cursor: BTreeMap<u64, Arc<Entry>>,
     dropped: u64,
-    /// The time of the newest entry that was dropped here.
+    /// No entry that was dropped is newer than this.
     dropped_until: u64,
 }
 
@@ -75,10 +75,10 @@ impl History {
     }
 
     fn drop_oldest(&mut self, ring: Ring) -> usize {
-        let kept = self.rings.entry(ring).or_default();
-        let Some(oldest) = kept.by_cursor.values().next().cloned() else { return 0 };
-        kept.dropped_until = kept.dropped_until.max(oldest.ts);
-        self.count_dropped(ring, 1);
+        let Some(oldest) = self.rings.get(&ring).and_then(|kept| kept.by_cursor.values().next()).cloned() else {
+            return 0;
+        };
+        self.count_dropped(ring, 1, oldest.ts);
         self.remove(&oldest);
         oldest.bytes
     }
@@ -98,8 +98,9 @@ impl History {
         }
     }
 
-    pub fn count_dropped(&mut self, ring: Ring, count: u64) {
+    pub fn count_dropped(&mut self, ring: Ring, count: u64, until: u64) {
         let kept = self.rings.entry(ring).or_default();
+        kept.dropped_until = kept.dropped_until.max(until);
         kept.dropped = kept.dropped.saturating_add(count);
     }
 

@@ -3,6 +3,8 @@
 mod admit;
 mod entry;
 mod history;
+#[cfg(test)]
+mod tests;
 
 use std::{collections::HashMap, path::PathBuf, sync::Arc};
 
@@ -15,6 +17,7 @@ use tabwire_protocol::wire::{
 pub use admit::{BODY_BYTES, CUT};
 pub use entry::{Entry, Kind, Ring};
 use history::History;
+pub use history::RING_SIZE;
 
 use crate::redact::Redactor;
 
@@ -63,8 +66,9 @@ impl Journal {
         if !history.is_new_batch(&batch.document, batch.seq) {
             return Vec::new();
         }
+        let newest = admitted.last().map_or(0, |(ts, ..)| *ts);
         for (ring, count) in batch.dropped.iter().filter_map(|(name, count)| Some((Ring::named(name)?, *count))) {
-            history.count_dropped(ring, count);
+            history.count_dropped(ring, count, newest);
         }
         let entries = admitted.into_iter().filter_map(|(ts, bytes, event)| state.insert(source, ts, event, bytes));
         let entries = entries.collect();

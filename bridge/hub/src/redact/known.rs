@@ -13,7 +13,7 @@ const MAX_SECRETS: usize = 1024;
 const MAX_BYTES: usize = 256 << 10;
 const MAX_SECRET_BYTES: usize = 8 << 10;
 /// Spellings are indexed by this many leading bytes. An automaton would need rebuilding for each new token.
-const HEAD: usize = 6;
+pub(super) const HEAD: usize = 6;
 /// What `encodeURIComponent` escapes.
 const URI_COMPONENT: &AsciiSet =
     &NON_ALPHANUMERIC.remove(b'-').remove(b'_').remove(b'.').remove(b'!').remove(b'~').remove(b'*');

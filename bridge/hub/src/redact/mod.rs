@@ -124,7 +124,7 @@ impl Redactor {
     }
 
     fn replacements(&self, text: &str, name: Option<Name>) -> Vec<Replacement> {
-        if !self.is_enabled() {
+        if !self.is_enabled() || name.is_none() && text.len() < known::HEAD {
             return Vec::new();
         }
         let marks = shapes::marks(text);

@@ -5,6 +5,7 @@ mod audit;
 mod call;
 mod conversation;
 mod definition;
+mod history;
 mod orientation;
 pub mod reading;
 mod reference;
@@ -34,6 +35,7 @@ pub fn all() -> &'static [Definition] {
     static ALL: LazyLock<Vec<Definition>> = LazyLock::new(|| {
         let groups = [
             orientation::tools(),
+            history::tools(),
             reading::tools(),
             acting::tools(),
             crate::proxies::tools(),

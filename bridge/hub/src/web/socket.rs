@@ -30,6 +30,7 @@ use crate::{
     hub::Hub,
     inbox,
     link::Link,
+    session::Session,
     sources,
     tab::{RETURN_TIME, Tab},
 };
@@ -169,13 +170,15 @@ impl Connection {
     /// `None` once the origin may no longer connect.
     fn welcome(&self) -> Option<Welcome> {
         let (state, route) = (self.hub.state(), self.tab.route());
-        let session = state.audience(&self.tab).into_iter().next();
+        let audience = state.audience(&self.tab);
+        let session = audience.first();
         state.admits(&self.tab.origin, &route).then(|| Welcome {
             name: session.map(|session| session.name.clone()),
             port: session.map_or(route.port, |session| session.port),
             version: VERSION.into(),
             tab: self.tab.id.clone(),
             panel: state.settings.show_panel,
+            sessions: audience.iter().map(|session| session.name.clone()).chain([Session::TERMINAL.into()]).collect(),
         })
     }
 

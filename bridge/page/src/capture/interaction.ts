@@ -1,7 +1,7 @@
 // What the user does with a real mouse and keyboard.
 
 import { isOwnNode } from "../core/address";
-import { type Realm, stringify } from "../core/native";
+import type { Realm } from "../core/native";
 import { emit } from "../core/outbox";
 import { describe } from "../dom/describe";
 import { isSecretField } from "../dom/secrets";
@@ -32,14 +32,14 @@ function record(text: string): void {
 function clicked(target: Element): string {
   const control = target.closest(CONTROLS) ?? target;
   const label = control.getAttribute("aria-label") ?? (control.matches("textarea,select") ? "" : textOf(control, 40));
-  return `${describe(control)}${label && ` ${stringify(cap(label, 80))}`}`;
+  return `${describe(control)}${label && ` '${cap(label, 80)}'`}`;
 }
 
 function entered(field: Element): string {
   const { type, checked, value } = field as HTMLInputElement;
   if (type === "checkbox" || type === "radio") return `${checked ? "check" : "uncheck"} ${describe(field)}`;
   const content = typeof value === "string" ? cap(value, 200) : textOf(field, 200);
-  return `input ${describe(field)} ${isSecret(field) ? "(secret, not recorded)" : stringify(content)}`;
+  return `input ${describe(field)} ${isSecret(field) ? "(secret, not recorded)" : `'${content}'`}`;
 }
 
 function pressed(event: KeyboardEvent, target: Element): void {

@@ -4,6 +4,7 @@
 import type { Mock, MockCount } from "@wire/mocks";
 import type { CommandContext } from "../core/feature";
 import { carryOver } from "../core/handoff";
+import { onWelcome } from "../core/link";
 import { onResetOverrides } from "../read/overrides";
 
 const MAX_MOCKS = 20;
@@ -21,6 +22,8 @@ export function keepMocks(): void {
       mocks = kept;
     },
   );
+  // Once its session has ended, nobody would know of a mock, or be able to clear it.
+  onWelcome((welcome) => welcome && remove((mock) => !welcome.sessions.includes(mock.session)));
   onResetOverrides((session) => remove((mock) => mock.session === session));
 }
 

@@ -137,6 +137,8 @@ pub struct Welcome {
     pub tab: String,
     /// Whether the user wants the in-page panel.
     pub panel: bool,
+    /// All who can address the tab. A mock ends when its session is no longer among them.
+    pub sessions: Vec<String>,
 }
 
 #[derive(Debug, Serialize)]

@@ -1,0 +1,44 @@
+//! The filters that the reading tools share.
+
+use anyhow::{Result, ensure};
+use serde_json::Value;
+
+use crate::journal::{Entry, RING_SIZE};
+
+const LONGEST_PHRASE: usize = 1000;
+
+pub struct Filter {
+    /// Entries of this very millisecond count, so that none is missed.
+    pub since: u64,
+    phrase: String,
+}
+
+impl Filter {
+    pub fn new(since: Option<f64>, phrase: Option<&str>) -> Result<Self> {
+        let phrase = phrase.unwrap_or_default();
+        ensure!(
+            phrase.len() <= LONGEST_PHRASE,
+            "The text to look for is over {LONGEST_PHRASE} bytes. Give a part of it."
+        );
+        Ok(Self { since: since.unwrap_or_default() as u64, phrase: phrase.to_lowercase() })
+    }
+
+    /// `text` is asked for only if there is a phrase to look for. Case does not count.
+    pub fn admits(&self, entry: &Entry, text: impl FnOnce() -> String) -> bool {
+        entry.ts >= self.since && (self.phrase.is_empty() || text().to_lowercase().contains(&self.phrase))
+    }
+}
+
+/// Logged values as a console shows them: strings bare, the rest as JSON.
+pub fn printed(args: &[Value]) -> String {
+    let parts: Vec<_> = args.iter().map(|arg| arg.as_str().map_or_else(|| arg.to_string(), str::to_owned)).collect();
+    parts.join(" ")
+}
+
+pub fn dropped_notice(count: u64, unit: &str) -> Option<String> {
+    (count > 0).then(|| {
+        format!(
+            "{count} older {unit} were dropped: the journal keeps at most {RING_SIZE} of a kind, and failures apart."
+        )
+    })
+}

@@ -1,0 +1,87 @@
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
+use tabwire_protocol::wire::events::{Event, HttpEvent};
+
+use super::{
+    filter::{Filter, dropped_notice},
+    line,
+    page::{Page, from_feedthrough},
+};
+use crate::{
+    journal::{Entry, Kind, Ring},
+    reply::Reply,
+    sources::Lookup,
+    tab::Script,
+    tools::{Call, Effect, Scope, Tool},
+};
+
+const ADVICE: &str = "filter and since narrow the list; get_timeline gives one line for each.";
+
+#[derive(Deserialize, Serialize, JsonSchema)]
+pub struct GetNetworkRequests {
+    /// Part of "METHOD URL"
+    filter: Option<String>,
+    /// ms timestamp
+    since: Option<f64>,
+}
+
+impl Tool for GetNetworkRequests {
+    const NAME: &str = "get_network_requests";
+    const DESCRIPTION: &str =
+        "Fetch and XHR calls with status, timing, headers and bodies (10 KB each), oldest first. Kept across reloads.";
+    const EFFECT: Effect = Effect::Reads;
+    const SCOPE: Scope = Scope::AnyTab;
+    const PAGED: bool = true;
+
+    async fn run(self, call: &Call) -> anyhow::Result<Reply> {
+        let filter = Filter::new(self.since, self.filter.as_deref())?;
+        let tab = call.history_tab().await?;
+        if tab.script == Script::Feedthrough {
+            return Ok(from_feedthrough(call, &tab, Self::NAME, &self).await?.into_reply(ADVICE));
+        }
+
+        let is_wanted = |ring: Ring| ring.kind == Kind::Http;
+        let entries = call.hub.journal.read(&tab.source(), is_wanted);
+        let requests: Vec<(&Entry, &HttpEvent)> = (entries.iter())
+            .filter_map(|entry| {
+                let Event::Http(http) = &entry.event else { return None };
+                filter.admits(entry, || format!("{} {}", http.method, http.url)).then_some((&**entry, http))
+            })
+            .collect();
+        let dropped = call.hub.journal.dropped(&tab.source(), filter.since, is_wanted);
+
+        let (mut page, order) = Page::of(call, &requests, |(entry, _)| entry.is_failure());
+        let mut lookup = Lookup::new(&call.hub, &tab);
+        let mut notes = Vec::new();
+        for index in order {
+            let (entry, http) = requests[index];
+            if !page.offer(index, render(entry.ts, http)) {
+                break;
+            }
+            if page.should_tell_place(entry.is_failure())
+                && let Some(place) = lookup.blame(entry).await
+            {
+                let note = format!("{} from {}", line::target(http, tab.origin.as_str()), place.in_full());
+                notes.extend((!notes.contains(&note)).then_some(note));
+            }
+        }
+        Ok(page.into_reply(ADVICE).notes(notes.into_iter().rev()).notes(dropped_notice(dropped, "requests")))
+    }
+}
+
+fn render(ts: u64, http: &HttpEvent) -> Value {
+    let mut shown =
+        json!({ "ts": ts, "method": http.method, "url": http.url, "status": http.status, "duration": http.duration });
+    if let Some(error) = &http.error {
+        shown["error"] = error.as_str().into();
+    }
+    if let Some(mocked) = http.mocked {
+        shown["mocked"] = mocked.into();
+    }
+    shown["requestHeaders"] = json!(http.request_headers);
+    shown["requestBody"] = json!(http.request_body);
+    shown["responseHeaders"] = json!(http.response_headers);
+    shown["responseBody"] = json!(http.response_body);
+    shown
+}

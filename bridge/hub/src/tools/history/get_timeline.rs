@@ -1,0 +1,108 @@
+use std::sync::Arc;
+
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use super::{
+    export::{self, Format},
+    filter::{Filter, dropped_notice},
+    line,
+    page::{PLACES_TOLD, paging_notice},
+};
+use crate::{
+    clock,
+    journal::{Entry, Kind, Ring, Source},
+    reply::{BODY_LIMIT, Reply},
+    sources::Lookup,
+    tab::Tab,
+    text::one_line,
+    tools::{Call, Effect, Tool, orientation::why_no_tab},
+};
+
+const DEFAULT_LINES: usize = 100;
+/// Room for a line's time, at its longest.
+const TIME_BYTES: usize = 23;
+
+#[derive(Deserialize, JsonSchema)]
+pub struct GetTimeline {
+    types: Option<Vec<Kind>>,
+    /// ms timestamp
+    since: Option<f64>,
+    r#match: Option<String>,
+    limit: Option<usize>,
+    /// To a file
+    export: Option<Format>,
+}
+
+impl Tool for GetTimeline {
+    const NAME: &str = "get_timeline";
+    const DESCRIPTION: &str = "What the user did, the page did and the server printed: a line each, in time order.";
+    const EFFECT: Effect = Effect::Reads;
+    const PAGED: bool = true;
+
+    async fn run(self, call: &Call) -> anyhow::Result<Reply> {
+        let filter = Filter::new(self.since, self.r#match.as_deref())?;
+        let tab = call.history_tab_if_any().await?;
+        let project = Source::Project(call.session.project.clone());
+        let types = self.types.unwrap_or_default();
+        let is_wanted = |ring: Ring| {
+            (types.is_empty() || types.contains(&ring.kind))
+                && (self.export != Some(Format::Har) || ring.kind == Kind::Http)
+        };
+
+        let journal = &call.hub.journal;
+        let sources: Vec<_> = tab.iter().map(|tab| tab.source()).chain([project]).collect();
+        let mut entries: Vec<_> = sources.iter().flat_map(|source| journal.read(source, is_wanted)).collect();
+        entries.retain(|entry| filter.admits(entry, || line::searchable(entry)));
+        entries.sort_by_key(|entry| entry.position());
+        let dropped =
+            sources.iter().map(|source| journal.dropped(source, filter.since, is_wanted)).fold(0, u64::saturating_add);
+        if tab.is_none() && entries.is_empty() {
+            call.note(why_no_tab(&call.hub, &call.session));
+        }
+
+        let total = entries.len();
+        entries.truncate(total.saturating_sub(call.offset));
+        let reply = match self.export {
+            Some(format) => {
+                entries.drain(..entries.len().saturating_sub(self.limit.unwrap_or(usize::MAX)));
+                export::write(call, format, entries).await?
+            }
+            None => listing(call, tab.as_deref(), &entries, self.limit.unwrap_or(DEFAULT_LINES), total).await,
+        };
+        Ok(reply.notes(dropped_notice(dropped, "entries")))
+    }
+}
+
+/// The newest lines that fit, the newest failures with their source line.
+async fn listing(call: &Call, tab: Option<&Tab>, entries: &[Arc<Entry>], limit: usize, total: usize) -> Reply {
+    let mut lookup = tab.map(|tab| Lookup::new(&call.hub, tab));
+    let origin = tab.map_or("", |tab| tab.origin.as_str());
+    let (mut lines, mut room, mut places_left) = (Vec::new(), BODY_LIMIT, PLACES_TOLD);
+    for entry in entries.iter().rev().take(limit) {
+        let mut line = line::of(entry, origin);
+        if let Some(lookup) = lookup.as_mut().filter(|_| entry.is_failure() && places_left > 0) {
+            places_left -= 1;
+            line.extend(lookup.blame(entry).await.map(|place| format!("  from {}", one_line(&place.to_string()))));
+        }
+        let line = call.hub.redactor.text(&line).into_owned();
+        let Some(left) = room.checked_sub(line.len() + TIME_BYTES) else { break };
+        room = left;
+        lines.push((entry.ts, line));
+    }
+
+    let reply = match lines.last() {
+        None => Reply::text(["No entries."]),
+        Some(&(start, _)) => {
+            let timed: Vec<_> = lines.iter().rev().map(|(ts, line)| format!("+{} {line}", ts - start)).collect();
+            let age = clock::now().saturating_sub(start) / 1000;
+            Reply::prepared(timed.join("\n")).note(format!("Times are ms after {start}, which was {age} s ago."))
+        }
+    };
+    let failures = entries[..entries.len() - lines.len()].iter().filter(|entry| entry.is_failure()).count();
+    match paging_notice(call.offset, lines.len(), total) {
+        Some(notice) if failures > 0 => reply.left_out(format!("{notice} Failures among them: {failures}.")),
+        Some(notice) => reply.left_out(notice),
+        None => reply,
+    }
+}

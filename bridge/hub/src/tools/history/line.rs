@@ -1,0 +1,98 @@
+//! An entry as one short line, which starts with its type.
+
+use serde_json::Value;
+use tabwire_protocol::wire::events::{ConsoleEvent, Event, HttpEvent, Level};
+
+use super::filter::printed;
+use crate::{
+    journal::{Entry, Kind},
+    text::{cut, one_line, quote},
+};
+
+const TEXT_BYTES: usize = 300;
+const DETAIL_BYTES: usize = 160;
+
+/// URLs at `origin` are shown as paths.
+pub fn of(entry: &Entry, origin: &str) -> String {
+    let kind = entry.ring().kind;
+    let mut words = vec![name_of(kind)];
+    match &entry.event {
+        Event::Console(log) => console(log, &mut words),
+        Event::Http(http) => request(http, origin, &mut words),
+        Event::Navigation(navigation) => words.extend([word(&navigation.how), address(&navigation.url, origin)]),
+        _ => {}
+    }
+    if let Some(remark) = entry.remark() {
+        words.extend(remark.level.filter(|level| matches!(level, Level::Warn | Level::Error)).map(name_of));
+        words.push(quote(&remark.text, TEXT_BYTES));
+        words.extend(remark.data.as_ref().filter(|_| kind == Kind::Custom).map(|data| json(data, DETAIL_BYTES)));
+    }
+    words.join(" ")
+}
+
+/// What `match` looks in: the line, and the whole of what it shortens.
+pub fn searchable(entry: &Entry) -> String {
+    let whole = match &entry.event {
+        Event::Console(log) => printed(&log.args),
+        Event::Http(http) => {
+            let bodies = [&http.request_body, &http.response_body].map(|body| body.as_deref().unwrap_or_default());
+            format!("{} {}", http.url, bodies.join(" "))
+        }
+        Event::Navigation(navigation) => navigation.url.clone(),
+        _ => entry.remark().map(|remark| remark.text.clone()).unwrap_or_default(),
+    };
+    format!("{} {whole}", of(entry, ""))
+}
+
+fn console(log: &ConsoleEvent, words: &mut Vec<String>) {
+    words.extend((!matches!(log.level, Level::Log | Level::Error)).then(|| name_of(log.level)));
+    words.extend(log.method.as_deref().map(word));
+    let mut room = TEXT_BYTES;
+    for arg in &log.args {
+        if room == 0 {
+            return words.push("…".into());
+        }
+        let shown = json(arg, room.max(20));
+        room = room.saturating_sub(shown.len() + 1);
+        words.push(shown);
+    }
+}
+
+/// Like `POST /api/orders`.
+pub fn target(http: &HttpEvent, origin: &str) -> String {
+    format!("{} {}", word(&http.method), address(&http.url, origin))
+}
+
+fn address(url: &str, origin: &str) -> String {
+    word(url.strip_prefix(origin).filter(|path| path.starts_with('/')).unwrap_or(url))
+}
+
+fn request(http: &HttpEvent, origin: &str, words: &mut Vec<String>) {
+    words.push(target(http, origin));
+    words.extend(http.status.map(|status| status.to_string()));
+    words.extend(http.error.as_deref().map(|error| quote(error, DETAIL_BYTES)));
+    words.push(http.duration.map_or("pending".into(), |duration| format!("{duration:.0}ms")));
+    words.extend(http.mocked.map(|_| "mocked".into()));
+    let complaint = http.response_body.as_deref().filter(|body| http.status >= Some(400) && !body.is_empty());
+    words.extend(
+        complaint.map(|body| format!("got {}", json(&serde_json::from_str(body).unwrap_or(body.into()), DETAIL_BYTES))),
+    );
+}
+
+/// Text that should be one word, such as a URL, needs quotes only if it is not.
+fn word(text: &str) -> String {
+    if text.bytes().all(|byte| byte.is_ascii_graphic()) {
+        cut(text, DETAIL_BYTES).into()
+    } else {
+        quote(text, DETAIL_BYTES)
+    }
+}
+
+fn json(value: &Value, max: usize) -> String {
+    value.as_str().map_or_else(|| one_line(&cut(&value.to_string(), max)).into(), |text| quote(text, max))
+}
+
+/// The name that a variant has in JSON.
+fn name_of(variant: impl serde::Serialize) -> String {
+    serde_json::json!(variant).as_str().unwrap_or_default().into()
+}

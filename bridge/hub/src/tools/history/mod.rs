@@ -1,0 +1,22 @@
+//! Tools that read the journal, and the one that mocks what it records.
+
+mod export;
+mod filter;
+mod get_console_logs;
+mod get_network_requests;
+mod get_timeline;
+mod har;
+mod line;
+mod mock_network;
+mod page;
+
+use super::Definition;
+
+pub fn tools() -> Vec<Definition> {
+    vec![
+        Definition::of::<get_console_logs::GetConsoleLogs>(),
+        Definition::of::<get_network_requests::GetNetworkRequests>(),
+        Definition::of::<get_timeline::GetTimeline>(),
+        Definition::of::<mock_network::MockNetwork>(),
+    ]
+}
