@@ -7,6 +7,7 @@ import { repository } from "./paths.mjs";
 import { freePorts, lineMatching } from "./waiting.mjs";
 
 const packages = join(repository, "tests/node_modules");
+const viteAdapter = join(repository, "bridge/adapters/src/vite.ts");
 const importApi = `import { api } from "${pathToFileURL(join(repository, "tests/apps/api.mjs"))}";`;
 
 const VITE_PLUGINS = {
@@ -17,15 +18,15 @@ const VITE_PLUGINS = {
     const plugin = () => [react(), tailwind()];`,
 };
 
-/** `adapter` is the URL of a module whose default export makes one more plugin. */
+/** With `adapter`, Tabwire's own plugin is added. */
 export const vite =
   (framework, { adapter, ...settings } = {}) =>
   (port) => ({
     files: {
       "vite.config.mjs": `${importApi} ${VITE_PLUGINS[framework]}
-        const added = ${adapter ? `(await import("${adapter}")).default()` : "[]"};
+        ${adapter ? `import added from ${JSON.stringify(viteAdapter)};` : "const added = () => [];"}
         const backEnd = { name: "api", configureServer: (server) => void server.middlewares.use(api) };
-        export default { plugins: [plugin(), added, backEnd], ...${JSON.stringify(settings)} };`,
+        export default { plugins: [plugin(), added(), backEnd], ...${JSON.stringify(settings)} };`,
     },
     args: ["vite/bin/vite.js", "--port", port, "--strictPort"],
     ready: /Local:/,
@@ -99,6 +100,14 @@ export async function startApp(t, world, name, server, { tagged = true, links = 
     agent,
     url: `http://localhost:${port}/`,
     edit,
+    /** Edits a file, and waits until Vite has swapped it into the page. */
+    async hotEdit(page, path, from, to) {
+      const swapped = page.waitForEvent("console", (message) => message.text().includes("hot updated"));
+      edit(path, from, to);
+      await swapped;
+      // Fast Refresh has set a shorter timer by now, and timers fire in order.
+      await page.evaluate(() => new Promise((resolve) => setTimeout(resolve, 50)));
+    },
     /** `path:line` of the one line that now holds `text`. */
     at(path, text) {
       const numbers = read(path)

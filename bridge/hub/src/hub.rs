@@ -8,7 +8,7 @@ use tokio::sync::watch;
 use tokio_util::sync::CancellationToken;
 
 use crate::{
-    demo::Demo, inbox::Inbox, journal::Journal, project::ServerProjects, proxies::Proxies, redact::Redactor,
+    demo::Demo, effects, inbox::Inbox, journal::Journal, project::ServerProjects, proxies::Proxies, redact::Redactor,
     settings::SettingsFile, sources::Sources, state::State, tools::reading,
 };
 
@@ -19,6 +19,7 @@ pub struct Hub {
     pub redactor: Arc<Redactor>,
     pub server_projects: ServerProjects,
     pub sources: Arc<Sources>,
+    pub told: effects::Told,
     pub demo: Demo,
     pub evaluated_code: reading::EvaluatedCode,
     pub snapshots: reading::Snapshots,
@@ -47,6 +48,7 @@ impl Hub {
             redactor,
             server_projects: ServerProjects::default(),
             sources: Arc::default(),
+            told: Default::default(),
             demo: Demo::default(),
             evaluated_code: Default::default(),
             snapshots: Default::default(),

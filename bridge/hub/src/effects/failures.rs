@@ -8,23 +8,23 @@ use tabwire_protocol::wire::events::{ConsoleEvent, Event, HttpEvent};
 use super::report::short_url;
 use crate::{
     journal::Entry,
+    sources::Lookup,
     tab::Tab,
     text::{cut, quote},
-    tools::Call,
 };
 
 const MAX_FAILURES: usize = 4;
 const MAX_SUCCESSES: usize = 3;
 const MESSAGE_BYTES: usize = 240;
 const BODY_BYTES: usize = 240;
-const FRAME_BYTES: usize = 160;
+const COMPONENT_BYTES: usize = 300;
 
 pub fn is_error(entry: &Entry) -> bool {
     entry.is_failure() && matches!(entry.event, Event::Console(_))
 }
 
 /// The first few failures, each told once.
-pub async fn lines(_call: &Call, tab: &Tab, entries: &[Arc<Entry>]) -> Vec<String> {
+pub async fn lines(lookup: &mut Lookup, tab: &Tab, entries: &[Arc<Entry>]) -> Vec<String> {
     let mut distinct: Vec<(String, &Entry, usize)> = Vec::new();
     let mut untold = 0;
     for entry in entries.iter().filter(|entry| entry.is_failure()) {
@@ -39,8 +39,11 @@ pub async fn lines(_call: &Call, tab: &Tab, entries: &[Arc<Entry>]) -> Vec<Strin
     let mut lines = Vec::new();
     for (headline, entry, count) in distinct {
         let times = if count > 1 { format!(" ({count} times)") } else { String::new() };
-        let origin = stack_of(&entry.event).and_then(|stack| first_frame(tab, stack));
-        lines.push(format!("{headline}{times}{}", origin.map(|frame| format!("  from {frame}")).unwrap_or_default()));
+        let origin = lookup.blame(entry).await.map(|place| format!("  from {}", place.in_full()));
+        lines.push(format!("{headline}{times}{}", origin.unwrap_or_default()));
+        if let Event::Console(ConsoleEvent { component: Some(component), .. }) = &entry.event {
+            lines.push(format!("  in {}", cut(component, COMPONENT_BYTES)));
+        }
         if let Event::Http(request) = &entry.event {
             lines.extend(body_line("sent", &request.request_body));
             lines.extend(body_line("got ", &request.response_body));
@@ -82,7 +85,10 @@ fn error_line(error: &ConsoleEvent) -> String {
         _ => "error",
     };
     let words = error.args.iter().map(|argument| argument.as_str().map_or_else(|| argument.to_string(), Into::into));
-    format!("{kind} {}", quote(&words.collect::<Vec<_>>().join(" "), MESSAGE_BYTES))
+    let message = words.collect::<Vec<_>>().join(" ");
+    // Frameworks go on, after an empty line, with the components around it and with advice.
+    let gist = if error.stack.is_some() { message.trim().split("\n\n").next().unwrap_or_default() } else { &message };
+    format!("{kind} {}", quote(gist, MESSAGE_BYTES))
 }
 
 fn request_line(tab: &Tab, request: &HttpEvent) -> String {
@@ -99,20 +105,4 @@ fn body_line(label: &str, body: &Option<String>) -> Option<String> {
         Err(_) => quote(body, BODY_BYTES),
     };
     Some(format!("  {label} {shown}"))
-}
-
-fn stack_of(event: &Event) -> Option<&str> {
-    match event {
-        Event::Console(error) => error.stack.as_deref().or(error.caller.as_deref()),
-        Event::Http(request) => request.caller.as_deref(),
-        _ => None,
-    }
-}
-
-/// The innermost position in the tab's own scripts.
-fn first_frame(tab: &Tab, stack: &str) -> Option<String> {
-    let positions = stack.lines().filter_map(|line| line.rsplit_once(tab.origin.as_str()));
-    let mut positions = positions.map(|(_, position)| position.trim_end_matches(')'));
-    let position = positions.find(|position| !position.contains("/node_modules/") && !position.contains("/tabwire"))?;
-    Some(cut(position, FRAME_BYTES).into_owned())
 }

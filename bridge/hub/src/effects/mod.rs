@@ -1,5 +1,6 @@
 //! Runs actions in a tab, follows them across navigations, and reports what they caused.
 
+mod builds;
 mod failures;
 mod navigation;
 mod report;
@@ -12,11 +13,13 @@ use serde::Serialize;
 use tabwire_protocol::wire::acting::{Effects, Performed, Refusal, Watch};
 use tokio::time::Instant;
 
+pub use self::builds::Told;
 use self::report::Report;
 use crate::{
     journal::Entry,
     link::{ANSWER_TIME, CommandError, LONGEST_COMMAND, Link},
     reply::Reply,
+    sources::Lookup,
     tab::Tab,
     tools::Call,
 };
@@ -164,13 +167,21 @@ impl<'a> Run<'a> {
         gained.filter(|entry| entry.first_cursor > self.cursor).collect()
     }
 
+    async fn troubles(&self, lookup: &mut Lookup, entries: &[Arc<Entry>]) -> Vec<String> {
+        let mut lines = failures::lines(lookup, self.tab(), entries).await;
+        lines.extend(builds::lines(self.call, self.tab(), lookup).await);
+        lines
+    }
+
     /// Adds the whole report to a reply, plain negatives included.
     pub async fn report(self, reply: Reply) -> Reply {
         let entries = self.entries();
-        let mut lines = failures::lines(self.call, self.tab(), &entries).await;
+        let mut lookup = Lookup::new(&self.call.hub, self.tab());
+        let mut lines = self.troubles(&mut lookup, &entries).await;
         let is_eventless = self.report.is_eventless();
         lines.extend(failures::successes(self.tab(), &entries, is_eventless));
         lines.extend(self.report.lines(&self.call.hub.redactor, self.tab()));
+        lines.extend(lookup.state(&self.report.state, is_eventless && !self.report.touched).await);
         lines.extend(self.report.negative());
         if !entries.iter().any(|entry| failures::is_error(entry)) {
             lines.push("no errors logged".into());
@@ -180,7 +191,7 @@ impl<'a> Run<'a> {
 
     /// Adds only what did happen.
     pub async fn annotate(self, reply: Reply) -> Reply {
-        let mut lines = failures::lines(self.call, self.tab(), &self.entries()).await;
+        let mut lines = self.troubles(&mut Lookup::new(&self.call.hub, self.tab()), &self.entries()).await;
         lines.extend(self.report.lines(&self.call.hub.redactor, self.tab()));
         reply.notes(lines)
     }
@@ -193,6 +204,8 @@ impl<'a> Run<'a> {
     /// `context` goes before the page's reason.
     pub async fn refuse(self, context: &str, refusal: Refusal) -> Reply {
         let cover = refusal.cover.map(|selector| format!("selector of the cover: {selector}"));
-        self.fail(format!("{context}{}", refusal.reason)).await.notes(cover)
+        let sources =
+            Lookup::new(&self.call.hub, self.tab()).explanation(&refusal.explanation.unwrap_or_default()).await;
+        self.annotate(Reply::text([format!("{context}{}", refusal.reason)]).failed().notes(sources).notes(cover)).await
     }
 }

@@ -1,6 +1,9 @@
 //! The report's lines on what the page saw: dialogs, navigation, changes, and what is still to come.
 
-use tabwire_protocol::wire::acting::{Change, ChangeKind, Dialog, Effects};
+use tabwire_protocol::wire::{
+    acting::{Change, ChangeKind, Dialog, Effects},
+    source::StateReport,
+};
 
 use crate::{
     redact::Redactor,
@@ -27,6 +30,8 @@ pub struct Report {
     /// Changes are not watched during a wait, so none can be ruled out after one.
     has_gap: bool,
     pub touched: bool,
+    /// Of the latest step that changed any.
+    pub state: StateReport,
 }
 
 enum Happening {
@@ -68,6 +73,9 @@ impl Report {
         let changes: Vec<_> = effects.changes.into_iter().filter(|change| self.supersede(change, earlier)).collect();
         self.happenings.extend(changes.into_iter().map(Happening::Change));
         self.happenings.extend(effects.notes.into_iter().map(Happening::Line));
+        if let Some(state) = effects.state {
+            self.state = state;
+        }
         self.more_changes += effects.more_changes as usize;
         (self.pending, self.deferred) = (effects.pending, effects.deferred);
     }

@@ -95,6 +95,12 @@ impl Lookup {
         Some(self.settle(original, line.ok_or(Doubt::Unknown), u64::MAX).await)
     }
 
+    /// A file, and a line from 1, that a build tool or a server named at time `ts`.
+    pub async fn reported(&self, file: &str, line: Option<u64>, ts: u64) -> Place {
+        let line = line.and_then(|line| u32::try_from(line).ok()?.checked_sub(1)).ok_or(Doubt::Unknown);
+        self.settle(Original::new(path_of(file, None), None), line, ts).await
+    }
+
     async fn first_place(&mut self, stack: &str, ts: u64) -> Option<Place> {
         for frame in frames(stack) {
             if let Some(place) = self.frame(frame, ts).await {

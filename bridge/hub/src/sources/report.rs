@@ -99,8 +99,16 @@ impl Lookup {
         format!("{}: {} set by {source}{inherited}", name(property), one_line(&cut(&self.redactor.text(value), 120)))
     }
 
-    /// The app's own state that changed, and the memos that read it and stayed as they were.
-    pub async fn state(&mut self, StateReport { changes, memos }: &StateReport) -> Vec<String> {
+    /// The app's memos that stayed as they were although what they read changed, with the app's state that changed.
+    /// Without such a memo, the state is told only if it `is_unseen` on the page.
+    pub async fn state(&mut self, StateReport { changes, memos }: &StateReport, is_unseen: bool) -> Vec<String> {
+        let mut own_memos = Vec::new();
+        for memo in memos.iter().take(MAX_STATE_SEARCHED) {
+            own_memos.extend(self.site(&memo.site).await.map(|place| (memo, place)));
+        }
+        if own_memos.is_empty() && !is_unseen {
+            return Vec::new();
+        }
         let (mut lines, mut changed) = (Vec::new(), Vec::new());
         for change in changes.iter().take(MAX_STATE_SEARCHED) {
             let place = match &change.site {
@@ -121,15 +129,21 @@ impl Lookup {
                 break;
             }
         }
-        let limit = lines.len() + MEMOS_SHOWN;
-        for memo in memos.iter().take(MAX_STATE_SEARCHED) {
+        let stale = own_memos.iter().filter_map(|(memo, place)| {
             let own_state = changed.iter().filter(|(component, _)| **component == memo.component).map(|(_, name)| name);
-            let Some(read) = own_state.chain(&memo.props).find(|name| memo.reads.contains(name)) else { continue };
-            if let Some(place) = self.site(&memo.site).await.filter(|_| lines.len() < limit) {
-                lines.push(format!("useMemo reads {} but did not run again  {}", name(read), place.in_full()));
-            }
+            let read = own_state.chain(&memo.props).find(|name| memo.reads.contains(name))?;
+            Some(format!("useMemo reads {} but did not run again  {}", name(read), place.in_full()))
+        });
+        let mut stale: Vec<_> = stale.collect();
+        stale.dedup();
+        if stale.is_empty() && !is_unseen {
+            return Vec::new();
         }
-        lines
+        // One may still read the state through another variable.
+        if stale.is_empty() && !lines.is_empty() {
+            stale.extend(own_memos.iter().map(|(_, place)| format!("useMemo did not run again  {}", place.in_full())));
+        }
+        lines.into_iter().chain(stale.into_iter().take(MEMOS_SHOWN)).collect()
     }
 
     /// Redacted by its name too, and only then cut.

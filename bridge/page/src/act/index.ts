@@ -2,11 +2,13 @@
 
 import type { Condition, Effects, Navigate, Perform, Performed, Watch } from "@wire/acting";
 import type { CommandContext, Feature } from "../core/feature";
-import { clearTimer, now, type Realm, setTimer } from "../core/native";
+import { clearTimer, now, quietly, type Realm, setTimer } from "../core/native";
 import { presence } from "../core/presence";
 import { idOf, selectorOf } from "../dom/describe";
 import { findOne } from "../dom/find";
 import { focusedElement } from "../dom/tree";
+import { explainRefusal } from "../source/blame";
+import { type StateWatch, watchState } from "../source/state";
 import { adoptRequests, deferTimersWhenHidden, track, watchCallbacks, watchRequests } from "./causes";
 import { ChangeWatch } from "./changes";
 import { watchDialogs } from "./dialogs";
@@ -14,7 +16,7 @@ import { realmOf } from "./events";
 import { watchFocus } from "./focus";
 import { go, watchNavigation } from "./navigation";
 import { watchPointerCapture } from "./pointer";
-import type { Refused } from "./reach";
+import { Refused } from "./reach";
 import { prepare, runStep } from "./steps";
 import { holds, waitFor } from "./wait";
 import { Work } from "./work";
@@ -39,11 +41,12 @@ function install(realm: Realm): void {
 /** Runs an action, and answers as soon as the page is quiet: with its effects too, unless work is pending. */
 async function watching(
   { timeout, acceptDialogs }: Watch,
-  act: (work: Work, changes: ChangeWatch) => Promise<Performed>,
+  act: (work: Work, changes: ChangeWatch, state: StateWatch) => Promise<Performed>,
 ): Promise<Performed> {
   latest?.conclude();
   const work = new Work(acceptDialogs);
   const changes = new ChangeWatch(() => work.stir());
+  const state = watchState();
   const [url, title] = [location.href, document.title];
   let effects: Effects | undefined;
   let abandon: number | undefined;
@@ -56,6 +59,7 @@ async function watching(
     work.rouse();
     track(undefined);
     clearTimer(abandon);
+    state.stop();
     effects = {
       ...changes.finish(),
       dialogs: work.dialogs,
@@ -64,13 +68,14 @@ async function watching(
       deferred: labels(true),
       url: location.href === url ? undefined : now.url,
       title: document.title === title ? undefined : now.title,
+      state: quietly(state.report),
       leaving: work.leaving ? (now.leaving ?? "") : undefined,
     };
     return effects;
   };
 
   track(work);
-  const performed = await act(work, changes).catch(
+  const performed = await act(work, changes, state).catch(
     (error: Refused): Performed => ({
       refusal: { reason: error.message, cover: error.cover && selectorOf(error.cover) },
     }),
@@ -84,16 +89,23 @@ async function watching(
 async function perform(step: Perform, { expires }: CommandContext): Promise<Performed> {
   await prepare(step);
   if (now() >= expires) throw new Error("The page took too long to start the action. Try again.");
-  return watching(step.watch, async (work, changes) => {
+  let refused: Element | undefined;
+  const performed = await watching(step.watch, async (work, changes, state) => {
     const element = step.selector === null ? (focusedElement() ?? document.documentElement) : findOne(step.selector);
     // A frame with no script of its own gets its dialogs answered too.
     install(realmOf(element));
     const target = { tag: element.localName, id: idOf(element) || null };
-    const written = await runStep({ ...step, element, work, changes });
+    await state.include(element);
+    const written = await runStep({ ...step, element, work, changes }).catch((error) => {
+      if (error instanceof Refused) refused = element;
+      throw error;
+    });
     await work.quiet();
     if (written) changes.accept(written[0]);
     return { target, field: written?.[1]() };
   });
+  if (performed.refusal && refused) performed.refusal.explanation = await explainRefusal(refused);
+  return performed;
 }
 
 function navigate({ to, watch }: Navigate): Promise<Performed> {

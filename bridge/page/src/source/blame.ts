@@ -1,10 +1,17 @@
 // Which properties of which elements are to blame when an element is hidden, clipped or covered.
 
+import type { Explanation } from "@wire/source";
 import { clippingOf, overflowOf } from "../dom/clipping";
 import { describe } from "../dom/describe";
 import { contains, styleOf } from "../dom/tree";
 import { hidingOf, hitTest } from "../dom/visibility";
-import type { Question } from "./explain";
+import { explain, type Question } from "./explain";
+
+/** What stands in an action's way; where nothing does, as with a disabled control, the element's own component. */
+export function explainRefusal(element: Element): Promise<Explanation | undefined> {
+  const obstacles = obstaclesOf(element, hitTest(element).occludedBy);
+  return explain(obstacles.some((obstacle) => obstacle.element !== element) ? undefined : element, obstacles);
+}
 
 /** `cover` is what a pointer would land on instead. */
 export function obstaclesOf(element: Element, cover: Element | undefined): Question[] {

@@ -29,10 +29,11 @@ export function hotListener(url: string, protocols: unknown): ((data: unknown) =
   return read ? (data) => typeof data === "string" && data[0] === "{" && read(parse(data)) : undefined;
 }
 
-function updated(files: string[], what = "hot update"): void {
+function updated(files: string[], reload = false): void {
   lastErrors = "";
   const names = [...new Set(files.filter(Boolean))].slice(0, 20);
-  emit({ type: "build", text: clip(`${what} ${names.join(", ")}`.trim(), 2000), data: { what, files: names } });
+  const text = clip(`${reload ? "reload" : "hot update"} ${names.join(", ")}`.trim(), 2000);
+  emit({ type: "build", text, data: { reload, files: names } });
 }
 
 /** Dev servers repeat their errors. */
@@ -46,13 +47,14 @@ function failed(errors: { message: string; file?: string; line?: number }[]): vo
 }
 
 function readVite({ type, updates, err, triggeredBy, path }: Message): void {
-  if (type === "update") updated(updates.map((update: Message) => update.acceptedPath));
-  else if (type === "full-reload") updated([triggeredBy ?? path], "reload for");
+  if (type === "update") updated(updates.map((update: Message) => update.acceptedPath.replace(/^\/@fs|^\//, "")));
+  else if (type === "full-reload") updated([triggeredBy ?? path?.replace("*", "")], true);
   else if (type === "error") failed([{ message: err.message, file: err.loc?.file ?? err.id, line: err.loc?.line }]);
 }
 
 function webpackErrors(errors: Message[]): void {
-  failed(errors.map((error) => ({ message: error.message ?? error, file: error.moduleName })));
+  const lineOf = ({ loc }: Message): number | undefined => Number.parseInt(loc, 10) || undefined;
+  failed(errors.map((error) => ({ message: error.message ?? error, file: error.moduleName, line: lineOf(error) })));
 }
 
 /** Its socket's path is a common one, so it is known by its greeting. */
@@ -72,14 +74,15 @@ function webpackReader(): Reader {
 function readNext({ action, type = action, data, errors, updatedModules }: Message): void {
   if (errors?.length) webpackErrors(errors);
   else if (type === "turbopack-message") readTurbopack([data].flat());
-  else if (type === "serverComponentChanges") updated([], "hot update of server components");
+  else if (type === "serverComponentChanges") updated([]);
   else if (type === "built" && (updatedModules?.length || lastErrors)) updated(updatedModules ?? []);
 }
 
 function readTurbopack(updates: Message[]): void {
   const files: string[] = [];
   for (const { instruction } of updates) {
-    files.push(...Object.keys(instruction?.chunks ?? {}).filter((chunk) => chunk.endsWith(".css")));
+    // A stylesheet's update names only its chunk.
+    if (instruction?.chunks) files.push("");
     for (const { entries } of instruction?.merged ?? []) {
       for (const [id, { url, map }] of Object.entries<Message>(entries ?? {})) {
         if (id.includes("node_modules")) continue;

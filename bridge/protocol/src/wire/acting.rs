@@ -5,6 +5,8 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::source::{Explanation, StateReport};
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, schemars::JsonSchema)]
 #[serde(rename_all = "lowercase")]
 #[cfg_attr(test, derive(ts_rs::TS), ts(export, export_to = "acting.ts"))]
@@ -96,13 +98,14 @@ pub struct Field {
     pub kept: bool,
 }
 
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Default, Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS), ts(export, export_to = "acting.ts", optional_fields))]
 pub struct Refusal {
     /// The cause and the next step.
     pub reason: String,
     /// A selector for the element that lies over the target.
     pub cover: Option<String>,
+    pub explanation: Option<Explanation>,
 }
 
 #[derive(Debug, Default, Deserialize)]
@@ -124,6 +127,7 @@ pub struct Effects {
     pub title: Option<String>,
     /// Set when the document is being left: the destination, or empty when that is unknown.
     pub leaving: Option<String>,
+    pub state: Option<StateReport>,
 }
 
 #[derive(Clone, Debug, PartialEq, Deserialize)]

@@ -60,7 +60,8 @@ impl Tool for Act {
                 manner.patience.arrival = manner.patience.arrival.max(ARRIVAL_TIME);
             }
             let outcome = take(call, &mut run, step, files, manner, wait).await;
-            let refusal = outcome.unwrap_or_else(|error| Some(Refusal { reason: error.to_string(), cover: None }));
+            let refusal =
+                outcome.unwrap_or_else(|error| Some(Refusal { reason: error.to_string(), ..Refusal::default() }));
             if let Some(refusal) = refusal {
                 let done = match index {
                     0 => String::new(),

@@ -1,0 +1,135 @@
+//! The report's lines on the dev server since the session's last report: hot updates, build errors and its own errors.
+
+use std::{
+    collections::HashMap,
+    sync::{Arc, LazyLock},
+};
+
+use parking_lot::Mutex;
+use regex::Regex;
+use tabwire_protocol::wire::events::{Event, Remark};
+
+use crate::{
+    clock,
+    journal::{Entry, Source},
+    sources::Lookup,
+    tab::Tab,
+    text::quote,
+    tools::Call,
+};
+
+const MAX_ERRORS: usize = 2;
+const MAX_FILES: usize = 4;
+const MESSAGE_BYTES: usize = 240;
+/// How many of a process's lines after an error are searched for its frame.
+const STACK_LINES: usize = 12;
+const MAX_TOLD: usize = 1024;
+/// What a process printed longer ago is no news.
+const NEWS_MS: u64 = 10 * 60 * 1000;
+
+static POSITION: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r"((?:[A-Z]:)?[^ \t\n(\['`:]+\.[a-z]{2,6})(?:\?[^ \n:]*)?:([0-9]+):[0-9]+").expect("valid")
+});
+
+/// The journal's cursor at each session's last report on each tab.
+#[derive(Default)]
+pub struct Told(Mutex<HashMap<(String, String), u64>>);
+
+impl Told {
+    /// Returns the earlier cursor.
+    fn advance(&self, session: &str, tab: &Tab, cursor: u64) -> u64 {
+        let mut told = self.0.lock();
+        let on_other_tabs = told.iter().filter(|((name, _), _)| name == session).map(|(_, cursor)| *cursor).max();
+        if told.len() >= MAX_TOLD {
+            told.clear();
+        }
+        told.insert((session.to_owned(), tab.id.clone()), cursor).or(on_other_tabs).unwrap_or(0)
+    }
+}
+
+pub async fn lines(call: &Call, tab: &Tab, lookup: &Lookup) -> Vec<String> {
+    let journal = &call.hub.journal;
+    let since = call.hub.told.advance(&call.session.name, tab, journal.cursor());
+    let entries = journal.since(&tab.source(), since);
+    let builds: Vec<_> = entries.iter().filter(|entry| matches!(entry.event, Event::Build(_))).collect();
+    // An update mends the errors before it. Vite also announces one for an edit that then fails to build.
+    let errors = &builds[builds.iter().rposition(|entry| !entry.is_failure()).map_or(0, |last| last + 1)..];
+    let mut lines = Vec::new();
+    for error in errors.iter().take(MAX_ERRORS) {
+        lines.extend(build_error(error, lookup).await);
+    }
+    if lines.is_empty() {
+        lines.extend(updates(&builds, lookup).await);
+    }
+    // The process prints its build errors too.
+    if builds.iter().all(|entry| !entry.is_failure()) {
+        let mut output = journal.since(&Source::Project(call.session.project.clone()), since);
+        output.retain(|entry| entry.ts + NEWS_MS > clock::now());
+        lines.extend(server_errors(&output, lookup).await);
+    }
+    lines
+}
+
+fn remark(entry: &Entry) -> Option<&Remark> {
+    match &entry.event {
+        Event::Build(remark) | Event::Process(remark) => Some(remark),
+        _ => None,
+    }
+}
+
+async fn updates(builds: &[&Arc<Entry>], lookup: &Lookup) -> Option<String> {
+    let updates: Vec<_> =
+        builds.iter().filter(|it| !it.is_failure()).filter_map(|it| remark(it)?.data.as_ref()).collect();
+    let how = if updates.iter().any(|data| data["reload"] == true) { "page reloaded" } else { "hot update" };
+    let mut files = Vec::new();
+    let names = updates.iter().rev().filter_map(|data| data["files"].as_array()).flatten();
+    for name in names.take(4 * MAX_FILES).collect::<Vec<_>>() {
+        let file = lookup.reported(name.as_str()?, None, 0).await.file;
+        if !files.contains(&file) && files.len() < MAX_FILES {
+            files.push(file);
+        }
+    }
+    let files = if files.is_empty() { String::new() } else { format!(": {}", files.join(", ")) };
+    (!updates.is_empty()).then(|| format!("since the last action, {how}{files}"))
+}
+
+async fn build_error(entry: &Entry, lookup: &Lookup) -> Option<String> {
+    let error = remark(entry)?;
+    let text = anstream::adapter::strip_str(&error.text).to_string();
+    let data = |key| error.data.as_ref().map(|data| &data[key]);
+    let given = data("file").and_then(|file| file.as_str()).map(|file| (file, data("line").and_then(|it| it.as_u64())));
+    let at = match given.filter(|(_, line)| line.is_some()).or(position_in(&text)).or(given) {
+        Some((file, line)) => format!("  {}", lookup.reported(file, line, entry.ts).await.in_full()),
+        None => String::new(),
+    };
+    // The rest is a picture of the code.
+    let is_prose = |line: &&str| !line.contains(['|', '│', '╭', '╰']) && POSITION.replace(line, "").trim().len() > 1;
+    let message: Vec<_> = text.lines().filter(is_prose).map(str::trim).take(2).collect();
+    Some(format!("build error, so the page runs older code: {}{at}", quote(&message.join(" "), MESSAGE_BYTES)))
+}
+
+fn position_in(text: &str) -> Option<(&str, Option<u64>)> {
+    let found = POSITION.captures(text)?;
+    Some((found.get(1)?.as_str(), found[2].parse().ok()))
+}
+
+async fn server_errors(output: &[Arc<Entry>], lookup: &Lookup) -> Vec<String> {
+    let printed: Vec<_> = output.iter().filter_map(|entry| Some((entry, &remark(entry)?.text))).collect();
+    // Dev servers echo the browser's errors, which the report has already.
+    let is_own = |text: &str| !text.contains("[browser]") && !text.contains("(client)");
+    let errors = printed.iter().enumerate().filter(|(_, (entry, text))| entry.is_failure() && is_own(text));
+    let mut lines: Vec<String> = Vec::new();
+    for (index, (entry, text)) in errors.rev().take(MAX_ERRORS).collect::<Vec<_>>() {
+        let stack = printed[index + 1..].iter().take(STACK_LINES).take_while(|(entry, _)| !entry.is_failure());
+        let is_own_frame =
+            |text: &&String| text.contains(" at ") && !text.contains("node_modules") && !text.contains("node:");
+        let position = stack.map(|(_, text)| *text).filter(is_own_frame).find_map(|text| position_in(text));
+        let at = match position {
+            Some((file, line)) => format!("  from {}", lookup.reported(file, line, entry.ts).await.in_full()),
+            None => String::new(),
+        };
+        lines.insert(0, format!("dev server printed {}{at}", quote(text, MESSAGE_BYTES)));
+    }
+    lines.dedup();
+    lines
+}
