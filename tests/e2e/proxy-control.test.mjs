@@ -6,7 +6,7 @@ import { readFileSync, writeFileSync } from "node:fs";
 import { createServer } from "node:https";
 import { join } from "node:path";
 import { test } from "node:test";
-import { useWorld } from "../harness/index.mjs";
+import { lineMatching, useWorld } from "../harness/index.mjs";
 import { answer, openWatched, PROXY_TAG, send, startProxy } from "../harness/proxy.mjs";
 
 const world = await useWorld();
@@ -109,6 +109,17 @@ test("proxies and their tabs belong to a project, and outlive the agent that sta
   assert.equal((await world.cli(["proxy", "--stop", site.url])).code, 0);
   await world.statusWhere((status) => status.proxies.length + status.tabs.length === 0);
   assert.match((await world.cli(["proxy", "--stop", site.url])).stderr, /there is no proxy for/);
+});
+
+test("started outside any project, a proxy belongs to the dev server's", async (t) => {
+  const cwd = world.project("served");
+  const code = 'http.createServer().listen(0, "127.0.0.1", function () { console.log(this.address().port) })';
+  const server = world.spawn(process.execPath, ["-e", code], { cwd });
+  t.after(server.stop);
+  const [, port] = await lineMatching(server.stdout, /(\d+)\n/);
+  await world.cli(["proxy", port], { cwd: "/" });
+  assert.equal((await world.status()).proxies[0].project, cwd);
+  await world.cli(["proxy", "--stop", port]);
 });
 
 test("bad targets are refused with the cause", async () => {

@@ -11,7 +11,7 @@ use std::{
 };
 
 use hyper::{server::conn::http1, service::service_fn};
-use hyper_util::rt::TokioIo;
+use hyper_util::rt::{TokioIo, TokioTimer};
 use tokio::{
     io::{AsyncRead, AsyncWrite},
     net::{TcpListener, TcpStream},
@@ -35,6 +35,8 @@ const BLOCKED_PORT: u16 = 10_080;
 const RESTARTS_PER_MINUTE: usize = 5;
 const RESTART_PAUSE: Duration = Duration::from_millis(500);
 const HANDSHAKE_LIMIT: Duration = Duration::from_secs(10);
+/// Longer than browsers keep an idle connection, so that they are the ones to close it.
+const IDLE_LIMIT: Duration = Duration::from_secs(360);
 const LARGEST_PEM: u64 = 1 << 20;
 
 /// Takes the first free port. The target's own may be free just now, and a proxy on it would call itself.
@@ -158,6 +160,7 @@ async fn serve_http(stream: impl AsyncRead + AsyncWrite + Unpin + Send + 'static
     let service = service_fn(|request| async { Ok::<_, Infallible>(forwarder.answer(request).await) });
     let mut builder = http1::Builder::new();
     builder.preserve_header_case(true).auto_date_header(false);
+    builder.timer(TokioTimer::new()).header_read_timeout(IDLE_LIMIT);
     let _ = builder.serve_connection(TokioIo::new(stream), service).with_upgrades().await;
 }
 

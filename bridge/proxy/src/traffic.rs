@@ -30,6 +30,9 @@ use crate::{
 /// More than the 10 KB that is logged, so that a secret lying across that cut is still recognised.
 const SAMPLE_BYTES: usize = 12 << 10;
 
+/// Browsers ask every site for these, so their absence is no failure of the app.
+const ASKED_BY_BROWSERS: [&str; 2] = ["/favicon.ico", "/.well-known/appspecific/com.chrome.devtools.json"];
+
 /// A stream is reported twice under one `id`: when it opens and when it ends.
 #[derive(Clone, Debug)]
 pub struct Exchange {
@@ -94,7 +97,8 @@ impl Recording {
     pub fn begin(owner: Arc<dyn Owner>, request: Request<Incoming>, url: String) -> (Self, Request<Body>) {
         static NEXT_ID: AtomicU64 = AtomicU64::new(0);
         let is_own = headers::text(request.headers(), USER_AGENT) == Some(OWN_USER_AGENT);
-        let exchange = Arc::new(Mutex::new((!is_own).then(|| Exchange {
+        let is_apps = !is_own && !ASKED_BY_BROWSERS.contains(&request.uri().path());
+        let exchange = Arc::new(Mutex::new(is_apps.then(|| Exchange {
             id: NEXT_ID.fetch_add(1, Ordering::Relaxed),
             started: SystemTime::now(),
             method: request.method().clone(),

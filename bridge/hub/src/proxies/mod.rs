@@ -13,6 +13,7 @@ use tabwire_protocol::control::ProxyStatus;
 pub use tabwire_proxy::{Identity, Options};
 use tabwire_proxy::{Proxy, Target};
 
+pub use self::traffic::unseen_by;
 use self::{owner::HubSide, twins::Twins};
 use crate::{hub::Hub, journal::Entry, origin::Origin, session::Session, state::Route, text::quote, tools::Definition};
 
@@ -55,7 +56,11 @@ pub async fn start(
     let origin = Origin::parse(target.url().as_str()).map_err(anyhow::Error::msg)?;
     // A port that a session moved up to would keep the tabs from the project's other sessions.
     let port = if session.project.is_some() { session.first_choice_port } else { session.port };
-    let route = Route { port, project: session.project.clone(), is_demo: false };
+    let project = match &session.project {
+        None if session.is_terminal() => hub.server_projects.of(&origin).await,
+        own => own.clone(),
+    };
+    let route = Route { port, project, is_demo: false };
 
     let _turn = hub.proxies.starting.lock().await;
     let is_same = |it: &Arc<RunningProxy>| it.serves(&route) && (it.target == origin || it.origin == origin);

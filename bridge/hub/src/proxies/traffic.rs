@@ -8,8 +8,10 @@ use tabwire_proxy::{Exchange, Message};
 
 use super::{owner::HubSide, twins::Sighting};
 use crate::{
-    journal::{BODY_BYTES, CUT, Entry},
+    hub::Hub,
+    journal::{BODY_BYTES, CUT, Entry, Source},
     origin::Origin,
+    tab::Tab,
 };
 
 pub fn record(side: &HubSide, exchange: Exchange) {
@@ -39,6 +41,18 @@ pub fn yield_to_page(side: &HubSide, origin: &Origin, entries: &[Arc<Entry>]) {
             side.hub.journal.withdraw_request(&side.source(), &twin);
         }
     }
+}
+
+/// What only a proxy saw at a tab's origin after `cursor`, such as form posts. Pages that loaded well are left out.
+pub fn unseen_by(hub: &Hub, tab: &Tab, cursor: u64) -> Vec<Arc<Entry>> {
+    let mut entries = hub.journal.since(&Source::Project(tab.route().project), cursor);
+    entries.retain(|entry| {
+        let Event::Http(http) = &entry.event else { return false };
+        let is_page_load =
+            http.method == "GET" && http.request_headers.contains_key(UPGRADE_INSECURE_REQUESTS.as_str());
+        is_at(&http.url, &tab.origin) && (entry.is_failure() || !is_page_load)
+    });
+    entries
 }
 
 fn is_at(url: &str, origin: &Origin) -> bool {

@@ -10,6 +10,7 @@ use super::{
 };
 use crate::{
     journal::{Entry, Kind, Ring},
+    proxies,
     reply::Reply,
     sources::Lookup,
     tab::Script,
@@ -42,7 +43,9 @@ impl Tool for GetNetworkRequests {
         }
 
         let is_wanted = |ring: Ring| ring.kind == Kind::Http;
-        let entries = call.hub.journal.read(&tab.source(), is_wanted);
+        let mut entries = call.hub.journal.read(&tab.source(), is_wanted);
+        entries.extend(proxies::unseen_by(&call.hub, &tab, 0));
+        entries.sort_by_key(|entry| entry.position());
         let requests: Vec<(&Entry, &HttpEvent)> = (entries.iter())
             .filter_map(|entry| {
                 let Event::Http(http) = &entry.event else { return None };
