@@ -1,5 +1,11 @@
 //! Project detection and supervised process trees. Knows nothing of the hub or of MCP.
 
+mod output;
 mod ports;
+mod process;
+mod project;
 
+pub use output::{Line, Output, Stream, looks_like_error};
 pub use ports::directory_serving;
+pub use process::{Exit, GRACE, Launch, Placement, Process, Signal, State, end_orphans};
+pub use project::{Config, NamedProxy, Project, ProjectError, Script};

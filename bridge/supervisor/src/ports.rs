@@ -23,7 +23,7 @@ pub fn directory_serving(port: u16) -> Option<PathBuf> {
     dunce::canonicalize(directory).ok()
 }
 
-fn tcp_listeners() -> impl Iterator<Item = Listener> {
+pub(crate) fn tcp_listeners() -> impl Iterator<Item = Listener> {
     let sockets = listeners::get_all().unwrap_or_default();
     sockets.into_iter().filter(|socket| socket.protocol == Protocol::TCP && socket.state == SocketState::Listen)
 }

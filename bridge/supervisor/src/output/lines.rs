@@ -1,0 +1,93 @@
+//! Turns the bytes that a program writes to a terminal into plain lines.
+
+use super::{Line, Stream};
+
+/// A longer line goes on in the next.
+const LINE_BYTES: usize = 16 << 10;
+
+pub(crate) struct LineSplitter {
+    stream: Stream,
+    decoder: encoding_rs::Decoder,
+    unfinished: String,
+}
+
+impl LineSplitter {
+    pub fn new(stream: Stream) -> Self {
+        Self { stream, decoder: encoding_rs::UTF_8.new_decoder_with_bom_removal(), unfinished: String::new() }
+    }
+
+    /// The lines that these bytes complete.
+    pub fn feed(&mut self, bytes: &[u8]) -> Vec<Line> {
+        // A byte that is not UTF-8 becomes three, and up to three may be left from the last call.
+        self.unfinished.reserve(3 * (bytes.len() + 3));
+        let _ = self.decoder.decode_to_string(bytes, &mut self.unfinished, false);
+        let mut lines = Vec::new();
+        let mut rest = self.unfinished.as_str();
+        loop {
+            let (line, after) = match rest.split_once('\n') {
+                Some((line, after)) if line.len() <= LINE_BYTES => (line, after),
+                _ if rest.len() > LINE_BYTES => rest.split_at(rest.floor_char_boundary(LINE_BYTES)),
+                _ => break,
+            };
+            lines.extend(self.plain(line));
+            rest = after;
+        }
+        self.unfinished = rest.into();
+        lines
+    }
+
+    /// A prompt, or last words without a line end.
+    pub fn flush(&mut self) -> Option<Line> {
+        let rest = std::mem::take(&mut self.unfinished);
+        self.plain(&rest)
+    }
+
+    /// Progress bars return to the first column and draw again; only their last state counts. Blank lines are dropped.
+    fn plain(&self, raw: &str) -> Option<Line> {
+        let states = raw.rsplit('\r').flat_map(|state| state.rsplit("\x1b[1G"));
+        let mut text =
+            states.map(|state| anstream::adapter::strip_str(state).to_string()).find(|text| !text.trim().is_empty())?;
+        text.retain(|character| character == '\t' || !character.is_control());
+        text.truncate(text.trim_end().len());
+        Some(Line { stream: self.stream, text })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+
+    fn split(bytes: &[u8], chunk: usize) -> Vec<String> {
+        let mut splitter = LineSplitter::new(Stream::Stdout);
+        let mut lines: Vec<_> = bytes.chunks(chunk).flat_map(|bytes| splitter.feed(bytes)).collect();
+        lines.extend(splitter.flush());
+        lines.into_iter().map(|line| line.text).collect()
+    }
+
+    #[test]
+    fn lines_read_as_a_terminal_shows_them() {
+        let printed = "\x1b[32m➜\x1b[39m http://localhost:\x1b[1m5173\x1b[22m/\r\n\n10%\r100%\r\n\x1b]0;open title\nnext\x07\nName? ";
+        assert_eq!(split(printed.as_bytes(), 1), ["➜ http://localhost:5173/", "100%", "next", "Name?"]);
+        assert_eq!(split(b"caf\xe9\n", 9), ["caf\u{fffd}"]);
+    }
+
+    #[test]
+    fn an_endless_line_is_broken_between_characters() {
+        let printed = format!("x{}", "😀".repeat(10_000));
+        let lines = split(printed.as_bytes(), 4096);
+        assert_eq!((lines.len(), lines.concat()), (3, printed));
+    }
+
+    proptest! {
+        #![proptest_config(ProptestConfig { rng_seed: prop::test_runner::RngSeed::Fixed(1), ..ProptestConfig::default() })]
+
+        #[test]
+        fn chunking_changes_nothing_and_no_control_code_survives(bytes: Vec<u8>, chunk in 1..9usize) {
+            let lines = split(&bytes, chunk);
+            prop_assert_eq!(&lines, &split(&bytes, 1000));
+            prop_assert!(lines.concat().chars().all(|character| character == '\t' || !character.is_control()));
+        }
+    }
+}

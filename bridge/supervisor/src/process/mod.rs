@@ -1,0 +1,170 @@
+//! A running command: its tree of processes, its output, the URL that it serves and its end.
+
+mod pump;
+mod server;
+mod spawn;
+mod terminal;
+#[cfg(all(test, unix))]
+mod tests;
+#[cfg_attr(unix, path = "tree_unix.rs")]
+#[cfg_attr(windows, path = "tree_windows.rs")]
+mod tree;
+
+use std::{
+    ffi::OsString,
+    fmt, io,
+    path::PathBuf,
+    sync::{Arc, mpsc},
+    thread,
+    time::Duration,
+};
+
+use tokio::sync::watch;
+
+pub use self::tree::end_orphans;
+use self::{pump::Pump, server::ServerWatch, terminal::Terminal, tree::Tree};
+use crate::Line;
+
+/// How long a tree has between SIGTERM and SIGKILL.
+pub const GRACE: Duration = Duration::from_secs(5);
+/// With less time than this left, a tree is killed at once.
+const SHORTEST_GRACE: Duration = Duration::from_secs(3);
+
+#[derive(Clone, Debug)]
+pub struct Launch {
+    /// The program and its arguments.
+    pub command: Vec<OsString>,
+    pub directory: PathBuf,
+    /// The whole environment: nothing is inherited.
+    pub environment: Vec<(OsString, OsString)>,
+    pub placement: Placement,
+}
+
+#[derive(Clone, Debug)]
+pub enum Placement {
+    /// Unseen. The whole tree ends with the command; `records` is the folder in which [`end_orphans`] will find it.
+    Background { pty: bool, records: PathBuf },
+    /// With this program's own input and output, as if a shell had started it.
+    Foreground,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct State {
+    pub url: Option<String>,
+    /// Whether the last health check found `url` still served.
+    pub healthy: bool,
+    /// Set once the tree is gone and its last line was handed over.
+    pub exit: Option<Exit>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Exit {
+    Code(i32),
+    Signal(i32),
+}
+
+/// The signals that a wrapper passes on. Windows has none of them.
+#[derive(Clone, Copy, Debug)]
+pub enum Signal {
+    Hangup,
+    Interrupt,
+    Quit,
+    Terminate,
+    User1,
+    User2,
+}
+
+pub struct Process {
+    pub pid: u32,
+    tree: Arc<Tree>,
+    terminal: Arc<Option<Terminal>>,
+    state: watch::Receiver<State>,
+}
+
+impl Process {
+    /// Starts the command. `on_lines` is called on a thread of its own, and may block: the command then waits.
+    pub fn start(launch: &Launch, mut on_lines: impl FnMut(Vec<Line>) + Send + 'static) -> io::Result<Self> {
+        let spawn::Spawned { pid, mut child, outputs, terminal, tree } = spawn::spawn(launch)?;
+        let (tree, terminal) = (Arc::new(tree), Arc::new(terminal));
+        let (publish, state) = watch::channel(State::default());
+        let in_background = matches!(launch.placement, Placement::Background { .. });
+
+        let (printed, announcements) = mpsc::sync_channel(256);
+        let server = ServerWatch::new(tree.clone(), publish.clone());
+        thread::spawn(move || server.run(&announcements));
+
+        let pump = Pump::start(outputs, !in_background);
+        let (report_exit, rest) = (pump.exit_reporter(), tree.clone());
+        thread::spawn(move || {
+            let exit = spawn::wait(&mut *child);
+            if in_background {
+                rest.end(GRACE);
+            }
+            report_exit(exit);
+        });
+
+        let used_terminal = terminal.clone();
+        thread::spawn(move || {
+            let exit = pump.run(|lines| {
+                for announcement in lines.iter().filter_map(|line| server::announcement(&line.text)) {
+                    let _ = printed.try_send(announcement);
+                }
+                on_lines(lines);
+            });
+            used_terminal.iter().for_each(Terminal::release);
+            publish.send_modify(|state| state.exit = Some(exit));
+        });
+        Ok(Self { pid, tree, terminal, state })
+    }
+
+    pub fn state(&self) -> watch::Receiver<State> {
+        self.state.clone()
+    }
+
+    pub async fn exited(&self) -> Exit {
+        let exit = self.state().wait_for(|state| state.exit.is_some()).await.ok().and_then(|state| state.exit);
+        exit.unwrap_or(Exit::Code(1))
+    }
+
+    /// Ends the whole tree: SIGTERM, then SIGKILL after 5 s or when `time_left` is up; at once if that is under 3 s.
+    pub async fn stop(&self, time_left: Duration) -> Exit {
+        let grace = if time_left < SHORTEST_GRACE { Duration::ZERO } else { time_left.min(GRACE) };
+        if self.state.borrow().exit.is_none() {
+            let tree = self.tree.clone();
+            let _ = tokio::task::spawn_blocking(move || tree.end(grace)).await;
+        }
+        self.exited().await
+    }
+
+    /// Passes on a signal that this program received, unless the keyboard sent it to the command as well.
+    pub fn forward(&self, signal: Signal) {
+        let shares_keyboard = self.terminal.is_none() && terminal::has_keyboard();
+        if !(shares_keyboard && matches!(signal, Signal::Interrupt | Signal::Quit)) {
+            self.tree.signal(signal);
+        }
+    }
+
+    /// Gives the command's terminal the present size of this program's.
+    pub fn follow_window_size(&self) {
+        self.terminal.iter().for_each(Terminal::follow_window_size);
+    }
+}
+
+impl Exit {
+    /// As a shell reports it.
+    pub fn code(self) -> i32 {
+        match self {
+            Self::Code(code) => code,
+            Self::Signal(number) => 128 + number,
+        }
+    }
+}
+
+impl fmt::Display for Exit {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::Code(code) => write!(formatter, "exited with code {code}"),
+            Self::Signal(number) => write!(formatter, "ended by signal {number}"),
+        }
+    }
+}

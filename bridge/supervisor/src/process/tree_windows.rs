@@ -1,0 +1,36 @@
+//! A command's processes on Windows: a Job Object, which kills them when its last handle closes.
+
+use std::{io, path::Path, time::Duration};
+
+use parking_lot::Mutex;
+use portable_pty::Child;
+use win32job::{ExtendedLimitInfo, Job};
+
+use super::{Placement, Signal};
+
+pub(super) struct Tree(Mutex<Option<Job>>);
+
+impl Tree {
+    pub fn adopt(child: &dyn Child, _mark: &str, _placement: &Placement) -> io::Result<Self> {
+        let job = Job::create_with_limit_info(ExtendedLimitInfo::new().limit_kill_on_job_close())?;
+        let handle = child.as_raw_handle().ok_or_else(|| io::Error::other("the process has no handle"))?;
+        job.assign_process(handle as isize)?;
+        Ok(Self(Mutex::new(Some(job))))
+    }
+
+    pub fn pids(&self) -> Vec<u32> {
+        let pids = self.0.lock().as_ref().and_then(|job| job.query_process_id_list().ok());
+        pids.into_iter().flatten().filter_map(|pid| pid.try_into().ok()).collect()
+    }
+
+    /// The console itself delivers Ctrl-C to the command.
+    pub fn signal(&self, _signal: Signal) {}
+
+    /// There is no SIGTERM to wait out.
+    pub fn end(&self, _grace: Duration) {
+        self.0.lock().take();
+    }
+}
+
+/// A killed supervisor's handles close with it, so no tree is ever left behind.
+pub fn end_orphans(_records: &Path) {}
