@@ -4,6 +4,7 @@ mod output;
 mod ports;
 mod process;
 mod project;
+mod table;
 
 pub use output::{Line, Output, Stream, looks_like_error};
 pub use ports::directory_serving;

@@ -4,21 +4,19 @@ use std::collections::BTreeSet;
 use std::path::PathBuf;
 
 use listeners::{Listener, Protocol, SocketState};
-use sysinfo::{Pid, ProcessRefreshKind, ProcessesToUpdate, System, UpdateKind};
+use sysinfo::{ProcessRefreshKind, UpdateKind};
+
+use crate::table;
 
 /// The working directory of the process that listens on this local TCP port. Blocks for some milliseconds.
 ///
 /// `None` when nothing listens, when the process is another user's, or when processes in different directories
 /// share the port number (one on IPv4, one on IPv6), since a guess could hand a tab to the wrong project.
 pub fn directory_serving(port: u16) -> Option<PathBuf> {
-    let pids: BTreeSet<Pid> = tcp_listeners()
-        .filter(|listener| listener.socket.port() == port)
-        .map(|listener| Pid::from_u32(listener.process.pid))
-        .collect();
-    let mut system = System::new().ok()?;
-    let only_directory = ProcessRefreshKind::nothing().without_tasks().with_cwd(UpdateKind::Always);
-    system.refresh_processes_specifics(ProcessesToUpdate::Some(&Vec::from_iter(pids)), false, only_directory);
-    let mut directories: BTreeSet<_> = system.processes().values().filter_map(sysinfo::Process::cwd).collect();
+    let pids = tcp_listeners().filter(|listener| listener.socket.port() == port).map(|listener| listener.process.pid);
+    let details = ProcessRefreshKind::nothing().with_cwd(UpdateKind::Always);
+    let found = table::of(pids, details, |process| process.cwd().map(PathBuf::from));
+    let mut directories: BTreeSet<_> = found.into_iter().flatten().collect();
     let directory = directories.pop_first().filter(|_| directories.is_empty())?;
     dunce::canonicalize(directory).ok()
 }

@@ -28,13 +28,14 @@ pub struct Line {
 pub struct Output {
     rings: [Ring; 2],
     pushed: u64,
-    truncated: bool,
+    /// Whether old lines were dropped.
+    pub truncated: bool,
 }
 
 #[derive(Default)]
 struct Ring {
     /// Each with its place among the lines of both streams.
-    lines: VecDeque<(u64, Box<str>)>,
+    lines: VecDeque<(u64, Stream, Box<str>)>,
     bytes: usize,
 }
 
@@ -42,10 +43,10 @@ impl Output {
     pub fn push(&mut self, stream: Stream, text: &str) {
         let ring = &mut self.rings[stream as usize];
         ring.bytes += text.len() + 1;
-        ring.lines.push_back((self.pushed, text.into()));
+        ring.lines.push_back((self.pushed, stream, text.into()));
         self.pushed += 1;
         while ring.bytes > RING_BYTES
-            && let Some((_, oldest)) = ring.lines.pop_front()
+            && let Some((.., oldest)) = ring.lines.pop_front()
         {
             ring.bytes -= oldest.len() + 1;
             self.truncated = true;
@@ -53,15 +54,10 @@ impl Output {
     }
 
     /// Both streams, in the order in which they arrived.
-    pub fn lines(&self) -> Vec<&str> {
+    pub fn lines(&self) -> Vec<(Stream, &str)> {
         let mut lines: Vec<_> = self.rings.iter().flat_map(|ring| &ring.lines).collect();
-        lines.sort();
-        lines.into_iter().map(|(_, text)| &**text).collect()
-    }
-
-    /// Whether old lines were dropped.
-    pub fn truncated(&self) -> bool {
-        self.truncated
+        lines.sort_by_key(|(place, ..)| place);
+        lines.into_iter().map(|(_, stream, text)| (*stream, &**text)).collect()
     }
 }
 
@@ -88,16 +84,20 @@ pub fn looks_like_error(line: &str) -> bool {
 mod tests {
     use super::*;
 
+    fn texts(output: &Output) -> Vec<&str> {
+        output.lines().into_iter().map(|(_, text)| text).collect()
+    }
+
     #[test]
     fn each_stream_keeps_its_own_latest_lines() {
         let mut output = Output::default();
         output.push(Stream::Stdout, "first");
         output.push(Stream::Stderr, "the cause");
         output.push(Stream::Stdout, "third");
-        assert_eq!((output.lines(), output.truncated()), (vec!["first", "the cause", "third"], false));
+        assert_eq!((texts(&output), output.truncated), (vec!["first", "the cause", "third"], false));
         (0..1000).for_each(|number| output.push(Stream::Stdout, &format!("{number:01023}")));
-        let lines = output.lines();
-        assert_eq!((lines.len(), lines[0], output.truncated()), (257, "the cause", true));
+        let lines = texts(&output);
+        assert_eq!((lines.len(), lines[0], output.truncated), (257, "the cause", true));
         assert!(lines[1].ends_with("744") && lines[256].ends_with("999"));
     }
 

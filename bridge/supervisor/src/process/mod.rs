@@ -12,18 +12,19 @@ mod tree;
 
 use std::{
     ffi::OsString,
-    fmt, io,
+    io,
     path::PathBuf,
     sync::{Arc, mpsc},
     thread,
     time::Duration,
 };
 
+use sysinfo::ProcessRefreshKind;
 use tokio::sync::watch;
 
 pub use self::tree::end_orphans;
 use self::{pump::Pump, server::ServerWatch, terminal::Terminal, tree::Tree};
-use crate::Line;
+use crate::{Line, table};
 
 /// How long a tree has between SIGTERM and SIGKILL.
 pub const GRACE: Duration = Duration::from_secs(5);
@@ -126,6 +127,15 @@ impl Process {
         exit.unwrap_or(Exit::Code(1))
     }
 
+    /// The processor time that the tree's living processes have used.
+    pub async fn cpu_time(&self) -> Duration {
+        let tree = self.tree.clone();
+        let measure = move || {
+            table::of(tree.pids(), ProcessRefreshKind::nothing().with_cpu(), sysinfo::Process::accumulated_cpu_time)
+        };
+        Duration::from_millis(tokio::task::spawn_blocking(measure).await.unwrap_or_default().iter().sum())
+    }
+
     /// Ends the whole tree: SIGTERM, then SIGKILL after 5 s or when `time_left` is up; at once if that is under 3 s.
     pub async fn stop(&self, time_left: Duration) -> Exit {
         let grace = if time_left < SHORTEST_GRACE { Duration::ZERO } else { time_left.min(GRACE) };
@@ -156,15 +166,6 @@ impl Exit {
         match self {
             Self::Code(code) => code,
             Self::Signal(number) => 128 + number,
-        }
-    }
-}
-
-impl fmt::Display for Exit {
-    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        match self {
-            Self::Code(code) => write!(formatter, "exited with code {code}"),
-            Self::Signal(number) => write!(formatter, "ended by signal {number}"),
         }
     }
 }

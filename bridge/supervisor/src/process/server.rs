@@ -15,12 +15,12 @@ use std::{
 };
 
 use regex::Regex;
-use sysinfo::{Pid, ProcessRefreshKind, ProcessesToUpdate, System};
+use sysinfo::ProcessRefreshKind;
 use tokio::sync::watch;
 use url::{Host, Url};
 
 use super::{State, tree::Tree};
-use crate::ports::tcp_listeners;
+use crate::{ports::tcp_listeners, table};
 
 const HEALTH_PERIOD: Duration = Duration::from_secs(10);
 const SHORTEST_PERIOD: Duration = Duration::from_millis(100);
@@ -140,15 +140,9 @@ impl ServerWatch {
 }
 
 fn runs_containers(pids: &[u32]) -> bool {
-    let Ok(mut system) = System::new() else { return false };
-    let pids: Vec<_> = pids.iter().copied().map(Pid::from_u32).collect();
-    system.refresh_processes_specifics(
-        ProcessesToUpdate::Some(&pids),
-        false,
-        ProcessRefreshKind::nothing().without_tasks(),
-    );
-    let mut names = system.processes().values().map(|process| process.name().to_string_lossy());
-    names.any(|name| name.starts_with("docker") || name.starts_with("podman"))
+    let names =
+        table::of(pids.iter().copied(), ProcessRefreshKind::nothing(), |process| process.name().display().to_string());
+    names.iter().any(|name| name.starts_with("docker") || name.starts_with("podman"))
 }
 
 fn connect(port: u16) -> Option<TcpStream> {

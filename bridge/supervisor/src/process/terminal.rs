@@ -49,7 +49,10 @@ impl Terminal {
     }
 
     pub fn follow_window_size(&self) {
-        let _ = self.master.lock().resize(window_size());
+        let (master, size) = (self.master.lock(), window_size());
+        if master.get_size().ok() != Some(size) {
+            let _ = master.resize(size);
+        }
     }
 
     /// Hands the user's terminal back as it was.

@@ -16,9 +16,10 @@ use nix::{
 use parking_lot::Mutex;
 use portable_pty::Child;
 use serde::{Deserialize, Serialize};
-use sysinfo::{Pid, ProcessRefreshKind, ProcessStatus, ProcessesToUpdate, System, UpdateKind};
+use sysinfo::{Pid, ProcessRefreshKind, ProcessStatus, ProcessesToUpdate, UpdateKind};
 
 use super::{Placement, Signal, spawn::MARK_VARIABLE};
+use crate::table;
 
 const RECORD_VERSION: u32 = 1;
 /// A process in an uninterruptible wait outlasts SIGKILL.
@@ -51,7 +52,7 @@ struct Record {
 impl Tree {
     pub fn adopt(child: &dyn Child, mark: &str, placement: &Placement) -> io::Result<Self> {
         let leader = child.process_id().unwrap_or_default();
-        let known = living(ProcessesToUpdate::Some(&[Pid::from_u32(leader)]));
+        let known = living(&[leader]);
         let record = Record { version: RECORD_VERSION, mark: mark.into(), leader, known };
         match placement {
             Placement::Foreground => Ok(Self { only_group: group_of(leader), ..Self::from_record(record, None) }),
@@ -75,7 +76,8 @@ impl Tree {
     }
 
     pub fn pids(&self) -> Vec<u32> {
-        let system = snapshot(ProcessesToUpdate::All, UpdateKind::Always);
+        let system =
+            table::snapshot(ProcessesToUpdate::All, ProcessRefreshKind::nothing().with_environ(UpdateKind::Always));
         let mut others: Vec<_> = system.iter().flat_map(|system| system.processes().values()).collect();
         let mut known = self.known.lock();
         let mut members = Members::new();
@@ -135,7 +137,7 @@ impl Tree {
     }
 
     /// Returns the processes within reach.
-    fn send(&self, signals: &[OsSignal]) -> Vec<Pid> {
+    fn send(&self, signals: &[OsSignal]) -> Vec<u32> {
         let mut pids = self.pids();
         pids.retain(|&pid| {
             pid != std::process::id() && self.only_group.is_none_or(|group| group_of(pid) == Some(group))
@@ -143,7 +145,7 @@ impl Tree {
         for (&signal, pid) in signals.iter().flat_map(|signal| pids.iter().map(move |&pid| (signal, pid))) {
             let _ = os_pid(pid).map(|pid| kill(pid, signal));
         }
-        pids.into_iter().map(Pid::from_u32).collect()
+        pids
     }
 }
 
@@ -161,27 +163,16 @@ pub fn end_orphans(records: &Path) {
 }
 
 /// Only a parent is told of a process's end, so this has to look.
-fn wait_for_end(pids: &[Pid], limit: Instant) {
+fn wait_for_end(pids: &[u32], limit: Instant) {
     let began = Instant::now();
-    while !living(ProcessesToUpdate::Some(pids)).is_empty() && Instant::now() < limit {
+    while !living(pids).is_empty() && Instant::now() < limit {
         thread::sleep((began.elapsed() / 4).clamp(Duration::from_millis(2), Duration::from_millis(100)));
     }
 }
 
-fn living(which: ProcessesToUpdate) -> Members {
-    let system = snapshot(which, UpdateKind::Never);
-    let processes = system.iter().flat_map(|system| system.processes().values());
-    processes.filter(|process| runs(process)).map(|process| (process.pid().as_u32(), process.start_time())).collect()
-}
-
-fn snapshot(which: ProcessesToUpdate, environment: UpdateKind) -> Option<System> {
-    let mut system = System::new().ok()?;
-    system.refresh_processes_specifics(
-        which,
-        true,
-        ProcessRefreshKind::nothing().without_tasks().with_environ(environment),
-    );
-    Some(system)
+fn living(pids: &[u32]) -> Members {
+    let start = |process: &sysinfo::Process| runs(process).then(|| (process.pid().as_u32(), process.start_time()));
+    table::of(pids.iter().copied(), ProcessRefreshKind::nothing(), start).into_iter().flatten().collect()
 }
 
 fn runs(process: &sysinfo::Process) -> bool {

@@ -109,7 +109,10 @@ fn parse(text: &str) -> Checked<KdlDocument> {
     });
     // The parser notices these only lines later.
     parsed.map_err(|found| {
-        let earlier = [open_quote(text), open_brace].into_iter().flatten().find(|open| line_at(text, open.offset) <= line_at(text, found.offset));
+        let earlier = [open_quote(text), open_brace]
+            .into_iter()
+            .flatten()
+            .find(|open| line_at(text, open.offset) <= line_at(text, found.offset));
         earlier.unwrap_or(found)
     })
 }

@@ -16,6 +16,7 @@ use std::{
 pub use self::config::{Config, NamedProxy};
 
 const MANIFEST_BYTES: u64 = 1 << 20;
+const SERVER_NAMES: [&str; 6] = ["dev", "start", "serve", "server", "run", "preview"];
 
 #[derive(Debug, Default)]
 pub struct Project {
@@ -84,11 +85,16 @@ impl Project {
     /// The script of that name, or with no name the one that usually starts a dev server.
     pub fn script(&self, name: Option<&str>) -> Option<&Script> {
         let named = |name: &str| self.scripts.iter().find(|script| script.name == name);
-        name.map_or_else(|| ["dev", "start", "serve", "run"].into_iter().find_map(named), named)
+        name.map_or_else(|| SERVER_NAMES.into_iter().find_map(named), named)
     }
 }
 
 impl Script {
+    /// Such as `dev` or `start:api`.
+    pub fn is_named_like_a_server(&self) -> bool {
+        self.name.split([':', '-', '_']).any(|word| SERVER_NAMES.contains(&word))
+    }
+
     fn new(name: &str, directory: &Path, command: &[&str]) -> Self {
         Self {
             name: name.into(),

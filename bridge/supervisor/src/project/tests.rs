@@ -138,7 +138,7 @@ fn config_mistakes_name_their_line() {
         (r#"proxy "a" "http://localhost" port=70000"#, "port is a number"),
         ("version 2", "this Tabwire reads version 1"),
         (r#"script "a" "b"#, "a double quote is not closed"),
-("script \"a\" \"b\nscript \"c\" \"d\"", "a double quote is not closed"),
+        ("script \"a\" \"b\nscript \"c\" \"d\"", "a double quote is not closed"),
         (r#"script "a" "b" {"#, "this { is not closed"),
         (r#"proxy "a" http://localhost"#, "this is not valid KDL"),
         ("}", "this is not valid KDL"),
