@@ -31,6 +31,8 @@ enum Command {
     Origins(commands::origins::Action),
     /// Call a tool, as an agent would
     Call(commands::call::Options),
+    /// Run a dev server here, with a proxy before it and its output in the journal
+    Run(commands::run::Options),
     /// Put a proxy that adds the page script before a dev server
     Proxy(commands::proxy::Options),
     /// Add Tabwire to your agents' MCP configs
@@ -66,6 +68,7 @@ fn run(command: Command) -> anyhow::Result<ExitCode> {
             Command::Status(options) => commands::status::run(&home()?, options).await?,
             Command::Origins(action) => commands::origins::run(&home()?, action).await?,
             Command::Call(options) => return commands::call::run(&home()?, options).await,
+            Command::Run(options) => return commands::run::run(options).await,
             Command::Proxy(options) => commands::proxy::run(&home()?, options).await?,
             Command::Setup(options) => return commands::setup::run(options),
             Command::Doctor => return commands::doctor::run().await,

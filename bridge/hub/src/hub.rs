@@ -8,8 +8,8 @@ use tokio::sync::watch;
 use tokio_util::sync::CancellationToken;
 
 use crate::{
-    demo::Demo, effects, inbox::Inbox, journal::Journal, project::ServerProjects, proxies::Proxies, redact::Redactor,
-    settings::SettingsFile, sources::Sources, state::State, tools::reading,
+    demo::Demo, effects, inbox::Inbox, journal::Journal, processes::Processes, project::ServerProjects,
+    proxies::Proxies, redact::Redactor, settings::SettingsFile, sources::Sources, state::State, tools::reading,
 };
 
 pub struct Hub {
@@ -23,6 +23,7 @@ pub struct Hub {
     pub demo: Demo,
     pub evaluated_code: reading::EvaluatedCode,
     pub snapshots: reading::Snapshots,
+    pub processes: Processes,
     pub proxies: Proxies,
     /// Cancelled when the hub begins to shut down.
     pub stopping: CancellationToken,
@@ -52,6 +53,7 @@ impl Hub {
             demo: Demo::default(),
             evaluated_code: Default::default(),
             snapshots: Default::default(),
+            processes: Processes::default(),
             proxies: Proxies::default(),
             stopping: CancellationToken::new(),
             state: Mutex::new(state),

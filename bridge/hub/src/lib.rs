@@ -12,6 +12,7 @@ pub mod link;
 mod local;
 pub mod logging;
 pub mod origin;
+mod processes;
 pub mod project;
 pub mod proxies;
 pub mod redact;

@@ -9,7 +9,7 @@ use std::{
 use anyhow::Context;
 use tabwire_protocol::{VERSION, home::Home, socket, variables::Environment};
 
-use crate::{hub::Hub, local, state::claims};
+use crate::{hub::Hub, local, processes, state::claims};
 
 const IDLE_LIMIT: Duration = Duration::from_secs(600);
 
@@ -61,6 +61,7 @@ pub fn runtime() -> io::Result<tokio::runtime::Runtime> {
 pub async fn serve(lock: HubLock, lifetime: Lifetime, stop: impl Future<Output = ()>) -> anyhow::Result<()> {
     let own_port = Environment::current().port().map_err(anyhow::Error::msg)?;
     let hub = Hub::new(lock.home.clone(), own_port)?;
+    processes::end_orphans(&hub.home);
     let listener = socket::listen(&hub.home).context("cannot open the hub's socket")?;
     hub.change_rules(|state| claims::restore_sessions(&hub, state));
     tracing::info!("Tabwire {VERSION} is running in {}", hub.home.path().display());
@@ -74,6 +75,7 @@ pub async fn serve(lock: HubLock, lifetime: Lifetime, stop: impl Future<Output =
     hub.stopping.cancel();
     drop(listener);
     hub.state().close_ports();
+    processes::stop_all(&hub).await;
     tracing::info!("stopped");
     Ok(())
 }

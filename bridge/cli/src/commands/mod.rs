@@ -6,6 +6,7 @@ pub mod doctor;
 pub mod inbox;
 pub mod origins;
 pub mod proxy;
+pub mod run;
 pub mod serve;
 pub mod setup;
 pub mod status;

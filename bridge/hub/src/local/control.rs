@@ -12,7 +12,16 @@ use tabwire_protocol::{
 use tokio::{io::BufReader, sync::mpsc, task::JoinSet};
 
 use super::status::status;
-use crate::{hub::Hub, origin::Origin, proxies, session::Session, settings::Settings, text::quote, tools};
+use crate::{
+    hub::Hub,
+    origin::Origin,
+    processes::{self, Terminal},
+    proxies,
+    session::Session,
+    settings::Settings,
+    text::quote,
+    tools,
+};
 
 /// A flood of changes reaches watchers as one status in each such period.
 const PUSH_PERIOD: Duration = Duration::from_millis(50);
@@ -20,15 +29,16 @@ const PUSH_PERIOD: Duration = Duration::from_millis(50);
 /// Serves until the client hangs up. A stopping hub keeps the socket, so its end tells `tabwire stop` that it is gone.
 pub async fn serve(hub: &Arc<Hub>, caller: Arc<Session>, mut reader: BufReader<RecvHalf>, mut writer: SendHalf) {
     let (answers, mut outgoing) = mpsc::channel(16);
+    let terminal = Arc::new(Terminal::new(hub, &caller));
     let mut requests = JoinSet::new();
     let reading = async {
         while let Ok(Some(Envelope { id, request })) = read_line(&mut reader).await {
             if matches!(request, Request::Watch) {
                 requests.spawn(push_status(hub.clone(), answers.clone()));
             }
-            let (hub, caller, answers) = (hub.clone(), caller.clone(), answers.clone());
+            let (hub, caller, terminal, answers) = (hub.clone(), caller.clone(), terminal.clone(), answers.clone());
             requests.spawn(async move {
-                let result = handle(&hub, &caller, request).await.map_err(|error| format!("{error:#}"));
+                let result = handle(&hub, &caller, &terminal, request).await.map_err(|error| format!("{error:#}"));
                 let _ = answers.send(Answer::Reply { id, result }).await;
             });
             while requests.try_join_next().is_some() {}
@@ -59,7 +69,7 @@ async fn push_status(hub: Arc<Hub>, answers: mpsc::Sender<Answer>) {
     }
 }
 
-async fn handle(hub: &Arc<Hub>, caller: &Arc<Session>, request: Request) -> Result<Value> {
+async fn handle(hub: &Arc<Hub>, caller: &Arc<Session>, terminal: &Terminal, request: Request) -> Result<Value> {
     let parse = |origin: &str| Origin::parse(origin).map_err(anyhow::Error::msg);
     match request {
         Request::Status => return Ok(to_value(status(hub))?),
@@ -107,7 +117,9 @@ async fn handle(hub: &Arc<Hub>, caller: &Arc<Session>, request: Request) -> Resu
             return Ok(to_value(tools::call(hub, &session, tools::named(&tool)?, arguments).await)?);
         }
         Request::Demo => return Ok(to_value(hub.demo.url(hub, caller.port)?)?),
-        Request::StopProcess { id, .. } => anyhow::bail!("there is no process {}", quote(&id, 60)),
+        Request::StopProcess { project, id } => processes::stop(hub, project.as_ref(), &id).await?,
+        Request::ReportProcess { report } => return Ok(to_value(terminal.report(report).await?)?),
+        Request::AwaitProcessStop => terminal.stop_asked().await,
         Request::StartProxy { target, port, identity, insecure } => {
             let identity = identity.map(|(certificate, key)| proxies::Identity { certificate, key });
             let proxy = proxies::start(hub, caller, &target, proxies::Options { port, identity, insecure }).await?;

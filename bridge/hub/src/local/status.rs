@@ -25,7 +25,7 @@ pub fn status(hub: &Hub) -> Status {
             redact_secrets: settings.redact_secrets,
             show_panel: settings.show_panel,
         },
-        processes: Vec::new(),
+        processes: hub.processes.statuses(),
         proxies: hub.proxies.statuses(),
         problems: settings.problem.iter().cloned().chain(hub.proxies.problems()).collect(),
     }

@@ -15,7 +15,9 @@ use tabwire_proxy::{Proxy, Target};
 
 pub use self::traffic::unseen_by;
 use self::{owner::HubSide, twins::Twins};
-use crate::{hub::Hub, journal::Entry, origin::Origin, session::Session, state::Route, text::quote, tools::Definition};
+use crate::{
+    hub::Hub, journal::Entry, origin::Origin, processes, session::Session, state::Route, text::quote, tools::Definition,
+};
 
 const MAX_PROXIES: usize = 64;
 
@@ -52,7 +54,9 @@ pub async fn start(
     target: &str,
     mut options: Options,
 ) -> Result<Arc<RunningProxy>> {
-    let target: Target = target.parse()?;
+    let named = processes::named_proxy(session, target)?;
+    options.port = options.port.or(named.as_ref().and_then(|named| named.port));
+    let target: Target = named.as_ref().map_or(target, |named| &named.target).parse()?;
     let origin = Origin::parse(target.url().as_str()).map_err(anyhow::Error::msg)?;
     // A port that a session moved up to would keep the tabs from the project's other sessions.
     let port = if session.project.is_some() { session.first_choice_port } else { session.port };
@@ -113,7 +117,7 @@ pub async fn stop(hub: &Hub, id: &str) -> Result<()> {
     Ok(())
 }
 
-async fn end(hub: &Hub, proxy: &RunningProxy) {
+pub async fn end(hub: &Hub, proxy: &RunningProxy) {
     proxy.proxy.stop().await;
     hub.proxies.running.lock().retain(|other| !std::ptr::eq(&**other, proxy));
     // Its tabs' sockets are the hub's by now, and would outlive it.

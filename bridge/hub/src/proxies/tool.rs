@@ -8,6 +8,7 @@ use tabwire_proxy::Target;
 
 use super::{Options, RunningProxy};
 use crate::{
+    processes,
     reply::{Part, Reply},
     text::quote,
     tools::{Call, Effect, Scope, Tool},
@@ -73,7 +74,13 @@ impl ProxyTool {
 
     async fn stop(&self, call: &Call) -> Result<Reply> {
         let wanted = self.target.as_deref().context("stop needs a target: an id or URL that list shows.")?;
-        let origin = wanted.parse::<Target>().map(|target| target.to_string()).unwrap_or_default();
+        let named = processes::named_proxy(&call.session, wanted).ok().flatten();
+        let origin = named
+            .as_ref()
+            .map_or(wanted, |named| &named.target)
+            .parse::<Target>()
+            .map(|target| target.to_string())
+            .unwrap_or_default();
         let is_wanted = |proxy: &Arc<RunningProxy>| {
             proxy.id == wanted || [&proxy.target, &proxy.origin].iter().any(|own| own.as_str() == origin)
         };

@@ -75,7 +75,8 @@ impl State {
         let sessions = self.sessions.clone();
         let of_sessions = sessions.iter().flat_map(|session| [session.port, session.first_choice_port]);
         let wanted: BTreeSet<u16> = of_sessions.chain([self.own_port]).collect();
-        let in_use: BTreeSet<u16> = self.tabs.iter().filter(|tab| tab.is_open()).map(|tab| tab.route().port).collect();
+        let of_tabs = self.tabs.iter().filter(|tab| tab.is_open()).map(|tab| tab.route().port);
+        let in_use: BTreeSet<u16> = of_tabs.chain(hub.processes.given_ports()).collect();
         self.ports.retain(|port, _| wanted.contains(port) || in_use.contains(port));
         for port in wanted {
             let _ = self.listen(hub, port);

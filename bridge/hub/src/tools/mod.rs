@@ -39,6 +39,7 @@ pub fn all() -> &'static [Definition] {
             reading::tools(),
             acting::tools(),
             crate::proxies::tools(),
+            crate::processes::tools(),
             audit::tools(),
             conversation::tools(),
         ];

@@ -92,6 +92,14 @@ pub enum Request {
     },
     /// Serves the demo app, and answers with its URL.
     Demo,
+    /// From `tabwire run`. Answers with `null`, or once the command serves a URL with the proxy's as a `Result`.
+    #[cfg_attr(test, ts(skip))]
+    ReportProcess {
+        report: ProcessReport,
+    },
+    /// From `tabwire run`. Answers when the user or an agent wants its command stopped.
+    #[cfg_attr(test, ts(skip))]
+    AwaitProcessStop,
     StopProcess {
         project: Option<PathBuf>,
         id: String,
@@ -127,6 +135,21 @@ pub enum Decision {
 pub enum Answer {
     Reply { id: u64, result: Result<Value, String> },
     Status(Box<Status>),
+}
+
+/// How a terminal's command stands, and what it has printed since the last report.
+#[derive(Debug, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct ProcessReport {
+    pub command: String,
+    pub pid: u32,
+    /// Each with whether it went to stderr.
+    pub lines: Vec<(bool, String)>,
+    /// Whether lines were dropped before these.
+    pub truncated: bool,
+    pub url: Option<String>,
+    pub healthy: bool,
+    pub exit_code: Option<i32>,
 }
 
 /// A tool's reply, after the reply gate.

@@ -1,0 +1,66 @@
+//! A process's output, redacted as it arrives: in its own rings, and in its project's journal.
+
+use std::{borrow::Cow, sync::Arc};
+
+use parking_lot::{Mutex, MutexGuard};
+use serde_json::json;
+use tabwire_protocol::wire::events::{Event, Level, Remark};
+use tabwire_supervisor::{Line, Output, looks_like_error};
+
+use crate::{clock, hub::Hub, journal::Source, session::Session};
+
+pub struct Log {
+    hub: Arc<Hub>,
+    source: Source,
+    id: String,
+    output: Mutex<Output>,
+    /// Per stream: a private key has begun, whose lines look harmless one by one.
+    in_key: Mutex<[bool; 2]>,
+}
+
+impl Log {
+    pub fn new(hub: &Arc<Hub>, starter: &Session, id: &str) -> Arc<Self> {
+        let (output, in_key) = Default::default();
+        Arc::new(Self {
+            hub: hub.clone(),
+            source: Source::Project(starter.project.clone()),
+            id: id.into(),
+            output,
+            in_key,
+        })
+    }
+
+    pub fn output(&self) -> MutexGuard<'_, Output> {
+        self.output.lock()
+    }
+
+    pub fn print(&self, lines: Vec<Line>) {
+        for line in lines {
+            let text = self.redacted(&line);
+            self.output().push(line.stream, &text);
+            self.record(looks_like_error(&text), text.into_owned());
+        }
+    }
+
+    pub fn ended(&self, exit_code: Option<i32>, crashed: bool) {
+        let how = exit_code.map(|code| format!(" with code {code}")).unwrap_or_default();
+        self.record(crashed, format!("process {} ended{how}", self.id));
+    }
+
+    fn redacted<'a>(&self, Line { stream, text }: &'a Line) -> Cow<'a, str> {
+        let in_key = &mut self.in_key.lock()[*stream as usize];
+        // Tools such as concurrently put a prefix before each line.
+        let last_word = text.rsplit(' ').next().unwrap_or(text);
+        if *in_key && last_word.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"+/=".contains(&byte)) {
+            return text.replace(last_word, &self.hub.redactor.mark("key", last_word)).into();
+        }
+        *in_key = text.contains("-----BEGIN") && text.ends_with("PRIVATE KEY-----");
+        self.hub.redactor.text(text)
+    }
+
+    fn record(&self, is_error: bool, text: String) {
+        let remark =
+            Remark { text, level: is_error.then_some(Level::Error), data: Some(json!({ "process": self.id })) };
+        self.hub.journal.record(&self.source, clock::now(), Event::Process(remark));
+    }
+}

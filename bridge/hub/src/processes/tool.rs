@@ -1,0 +1,287 @@
+use std::{
+    path::Path,
+    sync::Arc,
+    time::{Duration, Instant},
+};
+
+use anyhow::{Context, Result, bail, ensure};
+use regex::RegexBuilder;
+use schemars::JsonSchema;
+use serde::Deserialize;
+use serde_json::{Map, Value, json};
+use tabwire_supervisor::Script;
+
+use super::{DevProcess, scripts};
+use crate::{
+    reply::{Part, Reply},
+    text::{cut, quote},
+    tools::{Call, Effect, Scope, Tool},
+};
+
+/// Under the minute after which MCP clients give up.
+const START_LIMIT: Duration = Duration::from_secs(40);
+const OUTPUT_BYTES: usize = 12_000;
+const LAST_LINES: usize = 20;
+const MAX_NAME: usize = 80;
+const MAX_MATCH: usize = 1000;
+
+#[derive(Deserialize, JsonSchema)]
+pub struct Proc {
+    action: Action,
+    id: Option<String>,
+    /// From detect; default dev
+    script: Option<String>,
+    /// Folder in the project
+    path: Option<String>,
+    label: Option<String>,
+    pty: Option<bool>,
+    /// Regex for output lines
+    r#match: Option<String>,
+    /// All projects
+    #[serde(default)]
+    global: bool,
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+#[schemars(inline)]
+enum Action {
+    Detect,
+    Start,
+    Stop,
+    Restart,
+    List,
+    Output,
+}
+
+impl Tool for Proc {
+    const NAME: &str = "proc";
+    const DESCRIPTION: &str =
+        "Runs the project's own scripts. start waits for the dev server and returns proxyUrl, which connects its app.";
+    const EFFECT: Effect = Effect::Acts;
+    const SCOPE: Scope = Scope::Session;
+    const PAGED: bool = true;
+
+    async fn run(self, call: &Call) -> Result<Reply> {
+        for (name, value) in [("id", &self.id), ("label", &self.label)] {
+            ensure!(value.as_ref().is_none_or(|text| text.len() <= MAX_NAME), "Give {name} at most {MAX_NAME} bytes.");
+        }
+        match self.action {
+            Action::Detect => self.detect(call).await,
+            Action::Start => self.start(call).await,
+            Action::Restart => self.restart(call).await,
+            Action::Output => self.output(call),
+            Action::Stop => {
+                let process = self.find(call)?;
+                process.stop(&call.hub).await?;
+                Ok(Reply::json(json!({ "id": process.id, "stopped": true })))
+            }
+            Action::List => {
+                let all = self.in_view(call);
+                let part = Part { first: call.offset, total: all.len() };
+                Ok(Reply::items(all.iter().skip(call.offset).map(|process| self.listed(process)).collect(), part))
+            }
+        }
+    }
+}
+
+impl Proc {
+    fn path(&self) -> &Path {
+        Path::new(self.path.as_deref().unwrap_or_default())
+    }
+
+    async fn detect(&self, call: &Call) -> Result<Reply> {
+        let (_, project) = scripts::detect(&call.session, self.path()).await?;
+        let text = |script: &Script| cut(&call.hub.redactor.text(&script.text), 200).into();
+        let scripts: Map<_, _> = project.scripts.iter().map(|script| (script.name.clone(), text(script))).collect();
+        let proxies: Map<_, _> = project.proxies.into_iter().map(|proxy| (proxy.name, proxy.target.into())).collect();
+        if scripts.is_empty() {
+            call.note(NO_SCRIPTS);
+        }
+        let proxies = (!proxies.is_empty()).then_some(proxies);
+        let found = json!({
+            "type": project.kind.unwrap_or("unknown"), "packageManager": project.package_manager,
+            "scripts": scripts, "proxies": proxies,
+        });
+        Ok(Reply::json(without_nulls(found)))
+    }
+
+    async fn start(&self, call: &Call) -> Result<Reply> {
+        let (folder, project) = scripts::detect(&call.session, self.path()).await?;
+        ensure!(!project.scripts.is_empty(), NO_SCRIPTS);
+        let by_id = self.id.as_deref().filter(|id| project.script(Some(id)).is_some());
+        let name = given(&self.script).or(by_id);
+        let mut script = project.script(name).cloned().with_context(|| {
+            let names: Vec<_> = project.scripts.iter().take(40).map(|script| quote(&script.name, MAX_NAME)).collect();
+            let wanted = quote(name.unwrap_or("dev"), MAX_NAME);
+            format!(
+                "There is no script {wanted}, and proc runs no other command. Give script one of: {}.",
+                names.join(", ")
+            )
+        })?;
+        script.pty = self.pty.unwrap_or(script.pty);
+        script.labels.extend(given(&self.label).map(String::from));
+
+        let inside = call.session.project.as_ref().and_then(|root| folder.strip_prefix(root).ok());
+        let usual_id = match inside.filter(|_| self.path().components().any(|part| part.as_os_str() != ".")) {
+            Some(inside) => inside.join(&script.name).to_string_lossy().replace('\\', "/"),
+            None => script.name.clone(),
+        };
+        let id = given(&self.id).map_or_else(|| cut(&usual_id, MAX_NAME).into(), String::from);
+        Ok(once_up(&*scripts::start(&call.hub, &call.session, id, script)?).await)
+    }
+
+    async fn restart(&self, call: &Call) -> Result<Reply> {
+        let process = self.find(call)?;
+        let Some((_, earlier)) = &process.owned else {
+            bail!("Process {} runs in the user's terminal. Ask them to restart it.", quote(&process.id, MAX_NAME));
+        };
+        let session = if process.project() == call.session.project.as_ref() { &call.session } else { &process.starter };
+        // The script may have been edited since.
+        let (_, project) = scripts::detect(session, &earlier.directory).await?;
+        let current = project.scripts.iter().find(|it| it.name == earlier.name && it.directory == earlier.directory);
+        let (pty, labels) = (self.pty.unwrap_or(earlier.pty), earlier.labels.clone());
+        let script = Script { pty, labels, ..current.unwrap_or(earlier).clone() };
+        process.end().await?;
+        Ok(once_up(&*scripts::start(&call.hub, session, process.id.clone(), script)?).await)
+    }
+
+    fn output(&self, call: &Call) -> Result<Reply> {
+        let process = self.find(call)?;
+        let wanted = given(&self.r#match).unwrap_or_default();
+        ensure!(wanted.len() <= MAX_MATCH, "Give match at most {MAX_MATCH} bytes.");
+        // "[vite]" and "main(" are meant as they stand.
+        let compile = |pattern: &str| RegexBuilder::new(pattern).case_insensitive(true).size_limit(1 << 20).build();
+        let literal = compile(&regex::escape(wanted))?;
+        let output = process.log.output();
+        let lines = output.lines();
+        let is_literal = lines.iter().any(|(_, line)| literal.is_match(line));
+        let pattern = compile(wanted).ok().filter(|_| !is_literal).unwrap_or(literal);
+        let matching: Vec<_> = lines.into_iter().map(|(_, line)| line).filter(|line| pattern.is_match(line)).collect();
+
+        let end = matching.len().saturating_sub(call.offset);
+        let (mut first, mut bytes) = (end, 0);
+        while let Some(line) = matching[..first].last() {
+            bytes += Value::from(*line).to_string().len();
+            if bytes > OUTPUT_BYTES && first < end {
+                break;
+            }
+            first -= 1;
+        }
+        if output.truncated {
+            call.note("Older lines were dropped: each stream keeps its latest 256 KB.");
+        }
+        let view = process.view();
+        let reply = Reply::json(without_nulls(json!({
+            "id": process.id, "running": !view.has_ended, "exitCode": view.exit_code,
+            "truncated": output.truncated || first > 0, "output": matching[first..end].join("\n"),
+        })));
+        let next = matching.len() - first;
+        let notice =
+            format!("{first} earlier lines were left out. Narrow with match, or offset={next} gives those before.");
+        Ok(if first > 0 { reply.left_out(notice) } else { reply })
+    }
+
+    fn in_view(&self, call: &Call) -> Vec<Arc<DevProcess>> {
+        let has_label = |process: &DevProcess, label| labels(process).iter().any(|own| own == label);
+        let mut all = call.hub.processes.all();
+        all.retain(|process| self.global || process.project() == call.session.project.as_ref());
+        all.retain(|process| given(&self.label).is_none_or(|label| has_label(process, label)));
+        all
+    }
+
+    /// By id, else by script, else the only one. The session's own project comes first.
+    fn find(&self, call: &Call) -> Result<Arc<DevProcess>> {
+        let all = self.in_view(call);
+        let runs = |process: &DevProcess, name| process.owned.as_ref().is_some_and(|(_, script)| script.name == name);
+        let is_named = |process: &&Arc<DevProcess>| match given(&self.id) {
+            Some(id) => process.id == id,
+            None => given(&self.script).is_none_or(|name| runs(process, name)),
+        };
+        let (own, others): (Vec<_>, Vec<_>) =
+            all.iter().filter(is_named).partition(|process| process.project() == call.session.project.as_ref());
+        if let ([process], _) | ([], [process]) = (&own[..], &others[..]) {
+            return Ok(Arc::clone(process));
+        }
+        ensure!(!own.is_empty() || others.is_empty(), "Several other projects have such a process. Ask from its own.");
+        let ids: Vec<_> = all.iter().map(|process| quote(&process.id, MAX_NAME)).collect();
+        let problem = given(&self.id)
+            .map_or("Say which process.".into(), |id| format!("There is no process {}.", quote(id, MAX_NAME)));
+        ensure!(!ids.is_empty(), "{problem} This project has none; start one first.");
+        bail!("{problem} Give id one of: {}.", ids.join(", "))
+    }
+
+    fn listed(&self, process: &DevProcess) -> Value {
+        let view = process.view();
+        let serving = view.url.filter(|_| !view.has_ended);
+        without_nulls(json!({
+            "id": process.id, "pid": process.pid, "command": process.command,
+            "running": !view.has_ended, "exitCode": view.exit_code,
+            "url": serving, "proxyUrl": serving.as_ref().and(view.proxy).and_then(Result::ok),
+            "healthy": serving.as_ref().map(|_| view.healthy),
+            "labels": Some(labels(process)).filter(|labels| !labels.is_empty()),
+            "project": process.project().filter(|_| self.global).map(|project| project.to_string_lossy()),
+        }))
+    }
+}
+
+const NO_SCRIPTS: &str =
+    "No scripts were found here. Give path the app's folder, or add to tabwire.kdl: script \"dev\" \"COMMAND\"";
+
+/// Waits until the process serves a URL, ends, or sits idle as a watcher does.
+async fn once_up(process: &DevProcess) -> Reply {
+    let mut changes = process.view.subscribe();
+    let is_server = process.owned.as_ref().is_some_and(|(_, script)| script.is_named_like_a_server());
+    tokio::select! {
+        _ = changes.wait_for(|view| view.url.is_some() || view.has_ended) => {}
+        () = idle_for(process, Duration::from_secs(if is_server { 10 } else { 4 })) => {}
+        () = tokio::time::sleep(START_LIMIT) => {}
+    }
+    let view = process.view();
+    let (url, proxy) = (view.url.filter(|_| !view.has_ended), view.proxy.filter(|_| !view.has_ended));
+    let reply = Reply::json(without_nulls(json!({
+        "id": process.id, "pid": process.pid, "url": url, "proxyUrl": proxy.clone().and_then(Result::ok),
+        "exitCode": view.exit_code,
+    })));
+    let (reply, news) = match (proxy, view.exit_code) {
+        (Some(Ok(_)), _) => return reply,
+        (Some(Err(problem)), _) => return reply.note(format!("It has no proxy: {problem}")),
+        (None, Some(1..)) if is_server => (reply.failed(), "It failed to start."),
+        (None, _) if view.has_ended => (reply, "It has ended."),
+        (None, _) => (reply, "It is running, and serves no URL so far; list shows one once it does."),
+    };
+    let output = process.log.output();
+    let lines = output.lines();
+    let last =
+        lines[lines.len().saturating_sub(LAST_LINES)..].iter().map(|(_, line)| format!("  {}", quote(line, 300)));
+    reply
+        .note(format!("{news} {}", if lines.is_empty() { "It printed nothing." } else { "Its last lines:" }))
+        .notes(last)
+}
+
+/// Silence alone would not do: a compiler can work for long without a word.
+async fn idle_for(process: &DevProcess, period: Duration) {
+    let (mut used, mut busy_at) = (Duration::ZERO, Instant::now());
+    while busy_at.elapsed() < period {
+        tokio::time::sleep(Duration::from_secs(1)).await;
+        let Some((running, _)) = &process.owned else { return };
+        let now = running.cpu_time().await;
+        if std::mem::replace(&mut used, now).abs_diff(now) > Duration::from_millis(10) {
+            busy_at = Instant::now();
+        }
+    }
+}
+
+fn labels(process: &DevProcess) -> &[String] {
+    process.owned.as_ref().map_or(&[], |(_, script)| &script.labels)
+}
+
+/// Some clients send an empty string for an argument that they leave out.
+fn given(argument: &Option<String>) -> Option<&str> {
+    argument.as_deref().filter(|text| !text.is_empty())
+}
+
+fn without_nulls(mut object: Value) -> Value {
+    object.as_object_mut().into_iter().for_each(|fields| fields.retain(|_, value| !value.is_null()));
+    object
+}

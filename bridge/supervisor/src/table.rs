@@ -1,0 +1,20 @@
+//! The system's table of processes.
+
+use sysinfo::{Pid, Process, ProcessRefreshKind, ProcessesToUpdate, System};
+
+/// Reads only the `details` that are asked for, of the processes that are asked for.
+pub fn snapshot(which: ProcessesToUpdate, details: ProcessRefreshKind) -> Option<System> {
+    let mut system = System::new().ok()?;
+    system.refresh_processes_specifics(which, true, details.without_tasks());
+    Some(system)
+}
+
+/// One fact about each of these processes that exists.
+pub fn of<T>(pids: impl IntoIterator<Item = u32>, details: ProcessRefreshKind, fact: impl Fn(&Process) -> T) -> Vec<T> {
+    let pids: Vec<_> = pids.into_iter().map(Pid::from_u32).collect();
+    snapshot(ProcessesToUpdate::Some(&pids), details)
+        .iter()
+        .flat_map(|system| system.processes().values())
+        .map(fact)
+        .collect()
+}
