@@ -24,7 +24,7 @@ export type Condition = { selector: string | null, text: string | null, gone: bo
 
 export type Dialog = { 
 /**
- * `alert`, `confirm`, `prompt` or `print`.
+ * `alert`, `confirm`, `prompt`, `print` or `beforeunload`.
  */
 kind: string, message: string, accepted: boolean, };
 

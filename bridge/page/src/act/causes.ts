@@ -31,6 +31,7 @@ export function cause(realm: Realm = window): Work | undefined {
   if (running) return running.work;
   if (!current?.attentive) return undefined;
   const event = realm.event;
+  if (event === current.command) return current;
   // Only sockets and event sources have this constant.
   const unrelated = event?.isTrusted && (USER_INPUT.test(event.type) || "OPEN" in (event.target ?? {}));
   return unrelated ? undefined : current;

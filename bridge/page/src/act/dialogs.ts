@@ -4,7 +4,7 @@ import { after, wrap } from "../capture/wrap";
 import type { Realm } from "../core/native";
 import { emit } from "../core/outbox";
 import { clip } from "../dom/text";
-import { cause } from "./causes";
+import { cause, currentWork } from "./causes";
 
 const MAX_DIALOGS = 10;
 
@@ -23,9 +23,28 @@ export function watchDialogs(realm: Realm): void {
       return undefined;
     });
   }
+  realm.addEventListener("beforeunload", acceptLeaving, true);
   after(realm, "open", (_, [url], opened) => {
     if (!opened) cause(realm)?.notes.add(newWindowNote(String(url)));
   });
+}
+
+/** A prompt to leave the page can be spared, which accepts it. No script can dismiss one. */
+function acceptLeaving(event: BeforeUnloadEvent): void {
+  const work = currentWork();
+  if (!work?.acceptsDialogs) return;
+  const asked = (): void => {
+    if (work.dialogs.at(-1)?.kind !== "beforeunload") {
+      work.dialogs.push({ kind: "beforeunload", message: "", accepted: true });
+    }
+  };
+  Object.defineProperties(event, { preventDefault: { value: asked }, returnValue: { get: () => "", set: asked } });
+  const handler = window.onbeforeunload;
+  if (!handler) return;
+  window.onbeforeunload = () => {
+    window.onbeforeunload = handler;
+    if ((handler.call(window, event) ?? null) !== null) asked();
+  };
 }
 
 export function newWindowNote(url: string): string {

@@ -23,6 +23,8 @@ export class Work {
   readonly firedTimers = new Map<unknown, number>();
   /** Requests that the page was making of its own accord, by label. */
   readonly polls = new Set<string>();
+  /** The hub's message, which stays `window.event` until the action's first turn. */
+  readonly command = window.event;
   navigated = false;
   leaving = false;
   ended = false;

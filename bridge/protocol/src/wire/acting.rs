@@ -156,7 +156,7 @@ pub enum ChangeKind {
 #[derive(Debug, Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS), ts(export, export_to = "acting.ts"))]
 pub struct Dialog {
-    /// `alert`, `confirm`, `prompt` or `print`.
+    /// `alert`, `confirm`, `prompt`, `print` or `beforeunload`.
     pub kind: String,
     pub message: String,
     pub accepted: bool,

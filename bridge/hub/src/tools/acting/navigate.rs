@@ -10,6 +10,7 @@ use url::Url;
 use super::step::DialogAnswer;
 use crate::{
     effects::{DEFAULT_TIMEOUT, Patience, Run, timeout_of},
+    link::CommandError,
     open_in_browser,
     origin::Origin,
     reply::Reply,
@@ -54,7 +55,11 @@ impl Tool for Navigate {
             None => web_url(wanted, Url::parse(&tab.presence().url).ok().as_ref())?.into(),
         };
         let mut run = Run::begin(call, tab);
-        let performed = run.perform("navigate", &acting::Navigate { to, watch: patience.watch() }, patience).await?;
+        let performed = match run.perform("navigate", &acting::Navigate { to, watch: patience.watch() }, patience).await {
+            // Going away is what the page was asked to do.
+            Err(CommandError::PageGone) => acting::Performed::default(),
+            answer => answer?,
+        };
         if let Some(refusal) = performed.refusal {
             return Ok(run.refuse("The browser refused: ", refusal).await);
         }
