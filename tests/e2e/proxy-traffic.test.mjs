@@ -11,7 +11,8 @@ const agent = await world.agent();
 const JSON_TYPE = { "content-type": "application/json" };
 const site = await world.site({
   "/": answer(`<!doctype html><script src="/app.js"></script><img src="/missing.png" alt="">
-    <form method="post" action="/form"><input name="password" value="correct-horse-9"><input name="user" value="me"></form>`),
+    <form method="post" action="/form"><input name="password" value="correct-horse-9"><input name="user" value="me">
+    <button>Join</button></form>`),
   "/app.js": "",
   "/api": answer('{"ok":true}', JSON_TYPE),
   "/worker.js": 'fetch("/api?worker").then((response) => response.text()).then(postMessage)',
@@ -49,10 +50,10 @@ test("each request appears once, whether the page saw it or only the proxy", asy
   assert.equal((await agent.call("get_timeline", { tab, match: "once" })).blocks[0], "No entries.");
 });
 
-test("a form post is there with both bodies, and without its password", async (t) => {
-  const page = await openWatched(t, world, url);
-  await page.locator("form").evaluate((form) => form.submit());
-  await world.tabAt(`${url}/form`);
+test("a form post is in the click's reply and the journal, with both bodies, and without its password", async (t) => {
+  await (await openWatched(t, world, url)).waitForLoadState();
+  const { notes } = await agent.call("click", { selector: "button", timeout: 40_000 });
+  assert.match(notes, /POST \/form 422\n +sent "password=.*\n +got .*Name taken/);
   const [post, ...others] = await requests("POST");
   assert.deepEqual([post.status, post.responseBody, others], [422, "<!doctype html><h1>Name taken</h1>", []]);
   assert.match(post.requestBody, /^password=.+&user=me$/);

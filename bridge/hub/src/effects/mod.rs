@@ -163,8 +163,12 @@ impl<'a> Run<'a> {
 
     /// What the journal has gained since the run began, oldest first.
     fn entries(&self) -> Vec<Arc<Entry>> {
-        let gained = self.tabs.iter().flat_map(|tab| self.call.hub.journal.since(&tab.source(), self.cursor));
-        gained.filter(|entry| entry.first_cursor > self.cursor).collect()
+        let hub = &self.call.hub;
+        let gained = self.tabs.iter().flat_map(|tab| hub.journal.since(&tab.source(), self.cursor));
+        let proxied = crate::proxies::unseen_by(hub, self.tab(), self.cursor);
+        let mut entries: Vec<_> = gained.chain(proxied).filter(|entry| entry.first_cursor > self.cursor).collect();
+        entries.sort_by_key(|entry| entry.position());
+        entries
     }
 
     async fn troubles(&self, lookup: &mut Lookup, entries: &[Arc<Entry>]) -> Vec<String> {
