@@ -1,38 +1,27 @@
-// What the lazily loaded gestures are handed, since they are bundled apart and share no state with this script.
+// What the gestures borrow from this script, since they are bundled apart and share no state with it.
 
 import { nameOf } from "../dom/a11y";
 import { findAll, findOne } from "../dom/find";
-import { fire } from "./events";
-import { contentOf, enterField, fieldOf, insertText, pickOption, reading, selectInEditor } from "./fields";
-import { announceChange, parseKey, pressKey } from "./keyboard";
+import { expectLink } from "./navigation";
 import { cancelPress, glideTo, moveTo, pointerState, press, release } from "./pointer";
-import { controlOf, reach, requireEnabled } from "./reach";
+import { controlOf, reach, requireEnabled, requireShown } from "./reach";
 import { turn } from "./turns";
 
 export const hands = {
-  announceChange,
   cancelPress,
-  contentOf,
   controlOf,
-  enterField,
-  fieldOf,
+  expectLink,
   findAll,
   findOne,
-  fire,
   glideTo,
-  insertText,
   moveTo,
   nameOf,
-  parseKey,
-  pickOption,
   pointerState,
   press,
-  pressKey,
   reach,
-  reading,
   release,
   requireEnabled,
-  selectInEditor,
+  requireShown,
   turn,
 };
 

@@ -13,7 +13,7 @@ import { adoptRequests, deferTimersWhenHidden, track, watchCallbacks, watchReque
 import { ChangeWatch } from "./changes";
 import { watchDialogs } from "./dialogs";
 import { realmOf } from "./events";
-import { watchFocus } from "./focus";
+import { watchFocus } from "./focus-events";
 import { go, watchNavigation } from "./navigation";
 import { watchPointerCapture } from "./pointer";
 import { Refused } from "./reach";
@@ -54,7 +54,7 @@ async function watching(
     if (effects) return effects;
     const labels = (deferred: boolean): string[] =>
       [...work.jobs].flatMap((job) => (!!job.deferred === deferred ? job.label : [])).slice(0, MAX_LISTED);
-    const now = presence();
+    const present = presence();
     work.ended = true;
     work.rouse();
     track(undefined);
@@ -66,10 +66,10 @@ async function watching(
       notes: [...work.notes].slice(0, MAX_LISTED),
       pending: labels(false),
       deferred: labels(true),
-      url: location.href === url ? undefined : now.url,
-      title: document.title === title ? undefined : now.title,
+      url: location.href === url ? undefined : present.url,
+      title: document.title === title ? undefined : present.title,
       state: quietly(state.report),
-      leaving: work.leaving ? (now.leaving ?? "") : undefined,
+      leaving: work.leaving ? (present.leaving ?? "") : undefined,
     };
     return effects;
   };

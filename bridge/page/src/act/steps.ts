@@ -1,19 +1,15 @@
 // What each kind of step does to its element.
 
-import type { Perform } from "@wire/acting";
+import type { Field, Perform } from "@wire/acting";
 import { loadModule } from "../core/lazy";
 import { describe } from "../dom/describe";
-import { contains, focusedElement } from "../dom/tree";
+import { contains } from "../dom/tree";
 import type * as Gestures from "../lazy/gestures";
 import type { ChangeWatch } from "./changes";
 import { dispatch } from "./events";
-import { fieldOf, fill, type Reading, reading, setValue } from "./fields";
-import { focus, isFocusable } from "./focus";
 import { hands } from "./hands";
-import { announceChange, bareKeyPress, parseKey, pressKey } from "./keyboard";
-import { Rank } from "./mutations";
 import { LEFT, moveTo, press, RIGHT, release } from "./pointer";
-import { controlOf, reach, requireEnabled, requireShown } from "./reach";
+import { reach, requireEnabled } from "./reach";
 import type { Work } from "./work";
 
 export interface Step extends Perform {
@@ -25,14 +21,15 @@ export interface Step extends Perform {
 }
 
 /** A step that writes in a field returns it, and the way to read it back. */
-export type Written = [field: Element, read: Reading] | undefined;
+export type Written = [field: Element, read: () => Field] | undefined;
 
 let gestures: typeof Gestures | undefined;
 
 /** Loads what the step needs, before its work is watched. */
-export async function prepare({ action, force }: Perform): Promise<void> {
-  if (/click|fill|press/.test(action) || (action === "hover" && force)) return;
-  gestures ??= await loadModule<typeof Gestures>("gestures");
+export async function prepare({ action }: Perform): Promise<void> {
+  if (gestures || action.endsWith("click")) return;
+  gestures = await loadModule<typeof Gestures>("gestures");
+  gestures.borrow(hands);
 }
 
 async function click(element: Element, work: Work, button = LEFT, times = 1): Promise<void> {
@@ -54,62 +51,16 @@ function bareClick(element: Element): void {
   else dispatch(element, "MouseEvent", "click");
 }
 
-async function hover({ element, force, work, changes }: Step): Promise<void> {
-  if (force || !gestures) {
-    dispatch(element, "MouseEvent", "mouseover");
-    dispatch(element, "MouseEvent", "mouseenter");
-    return;
-  }
-  const under = await moveTo(await reach(element));
-  const { shown, restyled, unreadable } = gestures.startHover(element, under);
-  for (const revealed of shown)
-    changes.extra.push({ kind: "added", element: revealed, rank: Rank.Content, detail: "" });
-  for (const styled of restyled) {
-    changes.extra.push({ kind: "changed", element: styled, rank: Rank.Minor, detail: "has its :hover style" });
-  }
-  if (unreadable) work.notes.add(`:hover rules cannot be applied from the cross-origin stylesheet ${unreadable}`);
-}
-
-async function write({ element, value, force }: Step): Promise<Written> {
-  const field = fieldOf(element);
-  if (!force || !("value" in field)) return [field, await fill(field, value ?? "")];
-  await focus(field);
-  setValue(field, value ?? "");
-  await announceChange(field);
-  return [field, reading(field, value ?? "")];
-}
-
-async function key({ element, value, force, work, changes }: Step): Promise<void> {
-  const chord = parseKey(value ?? "");
-  if (force) return bareKeyPress(element, chord);
-  const control = controlOf(element);
-  if (control !== focusedElement() && control !== document.body) {
-    requireEnabled(control);
-    requireShown(control);
-    if (isFocusable(control) && !contains(control, focusedElement() ?? control)) await focus(control);
-  }
-  const focused = focusedElement() ?? control;
-  await pressKey(contains(control, focused) ? focused : control, chord);
-  await work.quiet();
-  const reached = focusedElement();
-  if (reached && reached !== focused && reached !== document.body) {
-    changes.extra.push({ kind: "focused", element: reached, rank: Rank.State, detail: "" });
-  }
-}
-
 export async function runStep(given: Omit<Step, "click">): Promise<Written> {
   const { action, element, force, work } = given;
   const step: Step = { ...given, click: async (target) => (force ? bareClick(target) : click(target, work)) };
-  const isNativeSelect =
-    controlOf(element).localName === "select" || element.querySelector(":scope > select:only-child");
-  if (action === "fill" || (action === "select" && isNativeSelect)) return write(step);
   if (action === "click") await step.click(element);
-  else if (action === "dblclick" || action === "rightclick") {
-    const isDouble = action === "dblclick";
-    if (force) dispatch(element, "MouseEvent", isDouble ? action : "contextmenu", { button: isDouble ? LEFT : RIGHT });
-    else await click(element, work, isDouble ? LEFT : RIGHT, isDouble ? 2 : 1);
-  } else if (action === "hover") await hover(step);
-  else if (action === "press") await key(step);
-  else if (action !== "wait") return (await gestures?.[action](step, hands)) ?? undefined;
+  else if (action === "dblclick") {
+    if (force) dispatch(element, "MouseEvent", action);
+    else await click(element, work, LEFT, 2);
+  } else if (action === "rightclick") {
+    if (force) dispatch(element, "MouseEvent", "contextmenu", { button: RIGHT });
+    else await click(element, work, RIGHT);
+  } else if (action !== "wait") return gestures?.[action](step);
   return undefined;
 }

@@ -1,9 +1,10 @@
 // Checkboxes, and selects that are built from ARIA roles.
 
-import type { Hands } from "../act/hands";
-import type { Step } from "../act/steps";
+import type { Step, Written } from "../act/steps";
 import { describe } from "../dom/describe";
 import { contains, type Root } from "../dom/tree";
+import { fill, pickOption } from "./fields";
+import { hands } from "./hands";
 
 const CHECKABLE = "input:is([type=checkbox],[type=radio]),[aria-checked],[aria-pressed]";
 const OPTION = "[role=option],[role^=menuitem],[role=treeitem]";
@@ -14,7 +15,7 @@ function isChecked(control: Element): boolean {
   return (control.getAttribute("aria-checked") ?? control.getAttribute("aria-pressed")) === "true";
 }
 
-export async function check({ element, value, click, work }: Step, hands: Hands): Promise<undefined> {
+export async function check({ element, value, click, work }: Step): Promise<undefined> {
   const labelled = hands.controlOf(element);
   const inner = (element.shadowRoot ?? element).querySelectorAll(CHECKABLE);
   const control = labelled.matches(CHECKABLE) ? labelled : inner.length === 1 ? inner[0] : undefined;
@@ -35,8 +36,10 @@ export async function check({ element, value, click, work }: Step, hands: Hands)
   }
 }
 
-export async function select({ element, value, click, work }: Step, hands: Hands): Promise<undefined> {
+export async function select(step: Step): Promise<Written> {
+  const { element, value, click, work } = step;
   const trigger = hands.controlOf(element);
+  if (trigger.localName === "select" || element.querySelector(":scope > select:only-child")) return fill(step);
   const shown = (): Element[] =>
     hands.findAll(OPTION).filter((option) => option.checkVisibility({ visibilityProperty: true }));
   const ownOptions = (): Element[] => {
@@ -61,5 +64,6 @@ export async function select({ element, value, click, work }: Step, hands: Hands
   }
   if (options.length === 0) throw new Error(`${describe(trigger)} shows no options. Name a select or a combobox.`);
   const byValue = options.find((option) => option.getAttribute("data-value") === value);
-  await click(byValue ?? hands.pickOption(options, hands.nameOf, value ?? ""));
+  await click(byValue ?? pickOption(options, hands.nameOf, value ?? ""));
+  return undefined;
 }

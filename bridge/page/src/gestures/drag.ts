@@ -1,18 +1,20 @@
 // Drags an element, with the pointer or by HTML drag and drop, and hands files to the page.
 
 import type { UploadedFile } from "@wire/acting";
-import type { Hands } from "../act/hands";
+import { fire } from "../act/events";
 import type { Step } from "../act/steps";
 import { describe } from "../dom/describe";
 import { lineage } from "../dom/tree";
 import { elementAt, type Point, rectOf } from "../dom/visibility";
+import { announceChange } from "./fields";
+import { hands } from "./hands";
 
 const OFFSET = /^\s*(-?\d+(?:\.\d+)?)\s*,\s*(-?\d+(?:\.\d+)?)\s*$/;
 /** Libraries start a drag only after some distance, and look for the drop target on later moves. */
 const WAYPOINTS = [0.1, 0.3, 0.5, 0.7, 0.9, 1, 1];
 const LEFT = 0;
 
-export async function drag({ element, value }: Step, hands: Hands): Promise<undefined> {
+export async function drag({ element, value }: Step): Promise<undefined> {
   const offset = OFFSET.exec(value ?? "");
   const goal = offset ? undefined : hands.findOne(value ?? "");
   hands.requireEnabled(element);
@@ -24,12 +26,12 @@ export async function drag({ element, value }: Step, hands: Hands): Promise<unde
   try {
     const to = goal ? pointOn(goal) : { x: from.x + Number(offset?.[1]), y: from.y + Number(offset?.[2]) };
     const dataTransfer = new DataTransfer();
-    if (source && (await fireDrag(hands, source, "dragstart", dataTransfer))) {
+    if (source && (await fireDrag(source, "dragstart", dataTransfer))) {
       await hands.cancelPress();
       await hands.turn();
       hands.glideTo(to);
-      await dropOn(hands, elementAt(to) ?? document.body, dataTransfer);
-      await fireDrag(hands, source, "dragend", dataTransfer);
+      await dropOn(elementAt(to) ?? document.body, dataTransfer);
+      await fireDrag(source, "dragend", dataTransfer);
       return;
     }
     for (const share of WAYPOINTS) {
@@ -48,16 +50,16 @@ function pointOn(goal: Element): Point {
   return { x: x + width / 2, y: y + height / 2 };
 }
 
-function fireDrag(hands: Hands, target: Element, type: string, dataTransfer: DataTransfer): Promise<boolean> {
-  return hands.fire(target, "DragEvent", type, { ...hands.pointerState(target), dataTransfer });
+function fireDrag(target: Element, type: string, dataTransfer: DataTransfer): Promise<boolean> {
+  return fire(target, "DragEvent", type, { ...hands.pointerState(target), dataTransfer });
 }
 
 /** False if the target takes no drops, which it says by leaving `dragover` uncancelled. */
-async function dropOn(hands: Hands, target: Element, dataTransfer: DataTransfer): Promise<boolean> {
-  await fireDrag(hands, target, "dragenter", dataTransfer);
-  const accepts = !(await fireDrag(hands, target, "dragover", dataTransfer));
+async function dropOn(target: Element, dataTransfer: DataTransfer): Promise<boolean> {
+  await fireDrag(target, "dragenter", dataTransfer);
+  const accepts = !(await fireDrag(target, "dragover", dataTransfer));
   await hands.turn();
-  await fireDrag(hands, target, accepts ? "drop" : "dragleave", dataTransfer);
+  await fireDrag(target, accepts ? "drop" : "dragleave", dataTransfer);
   return accepts;
 }
 
@@ -66,7 +68,7 @@ function fileOf({ name, mime, base64 }: UploadedFile): File {
 }
 
 /** A file input may be hidden, as most are behind a styled button. */
-export async function upload({ element, files, force }: Step, hands: Hands): Promise<undefined> {
+export async function upload({ element, files, force }: Step): Promise<undefined> {
   const dataTransfer = new DataTransfer();
   for (const file of files) dataTransfer.items.add(fileOf(file));
   const control = hands.controlOf(element);
@@ -74,11 +76,11 @@ export async function upload({ element, files, force }: Step, hands: Hands): Pro
   const input = (control.matches("input[type=file]") ? control : inner) as HTMLInputElement | null;
   if (!input) {
     if (!force) hands.glideTo(await hands.reach(element));
-    if (await dropOn(hands, element, dataTransfer)) return;
+    if (await dropOn(element, dataTransfer)) return;
     throw new Error(`${describe(element)} is no file input and takes no dropped files. Name the input[type=file].`);
   }
   if (!force) hands.requireEnabled(input);
   if (files.length > 1 && !input.multiple) throw new Error(`${describe(input)} takes one file. Name only one.`);
   input.files = dataTransfer.files;
-  await hands.announceChange(input);
+  await announceChange(input);
 }

@@ -1,9 +1,9 @@
 // Scrolls an element into view, or scrolls what it lies in.
 
-import type { Hands } from "../act/hands";
 import type { Step } from "../act/steps";
 import { describe } from "../dom/describe";
 import { lineage, styleOf } from "../dom/tree";
+import { hands } from "./hands";
 
 /** Leaves a little of the last screenful in view, as Page Down does. */
 const PAGE_SHARE = 0.9;
@@ -29,7 +29,7 @@ function distanceOf(way: string, { scrollHeight, clientWidth, clientHeight }: El
   return distances[way] ?? Number(way);
 }
 
-export async function scroll({ element, selector, value, work }: Step, hands: Hands): Promise<undefined> {
+export async function scroll({ element, selector, value, work }: Step): Promise<undefined> {
   const page = document.scrollingElement ?? document.documentElement;
   const sideways = value === "left" || value === "right";
   const chain = selector === null ? [page] : lineage(element);

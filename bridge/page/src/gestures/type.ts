@@ -1,30 +1,32 @@
 // Types text key by key, after what the field already holds.
 
-import type { Hands } from "../act/hands";
 import type { Step, Written } from "../act/steps";
 import { focusedElement } from "../dom/tree";
+import { contentOf, enterField, fieldOf, insertText, reading, selectInEditor } from "./fields";
+import { hands } from "./hands";
+import { parseKey, pressKey } from "./keyboard";
 
-export async function type({ element, value, force }: Step, hands: Hands): Promise<Written> {
-  const field = hands.fieldOf(element) as HTMLInputElement;
+export async function type({ element, value, force }: Step): Promise<Written> {
+  const field = fieldOf(element) as HTMLInputElement;
   if (force) field.focus();
-  else await hands.enterField(field);
-  const read = hands.reading(field, hands.contentOf(field) + value);
-  await moveCaretToEnd(field, hands);
+  else await enterField(field);
+  const read = reading(field, contentOf(field) + value);
+  await moveCaretToEnd(field);
   for (const character of (value ?? "").replaceAll("\r\n", "\n")) {
     // Boxes for a one-time code pass the focus on as they fill.
     const target = focusedElement() ?? field;
     const isEnter = character === "\n";
-    const write = isEnter && target.localName === "input" ? undefined : () => hands.insertText(target, character);
-    await hands.pressKey(target, hands.parseKey(isEnter ? "Enter" : character), write);
+    const write = isEnter && target.localName === "input" ? undefined : () => insertText(target, character);
+    await pressKey(target, parseKey(isEnter ? "Enter" : character), write);
     await hands.turn();
   }
   const typedElsewhere = focusedElement() !== field || value?.includes("\n");
   return [field, () => ({ ...read(), ...(typedElsewhere && { kept: true }) })];
 }
 
-async function moveCaretToEnd(field: HTMLInputElement, hands: Hands): Promise<void> {
+async function moveCaretToEnd(field: HTMLInputElement): Promise<void> {
   if (field.isContentEditable) {
-    await hands.selectInEditor(field, (selection) => {
+    await selectInEditor(field, (selection) => {
       selection.selectAllChildren(field);
       selection.collapseToEnd();
     });

@@ -1,7 +1,10 @@
-// The steps that most sessions never take.
+// Every step but a click, each under its name.
 
 export { check, select } from "../gestures/choose";
 export { drag, upload } from "../gestures/drag";
-export { endHoverUnlessOver, moveHover, startHover } from "../gestures/hover-css";
+export { fill } from "../gestures/fields";
+export { borrow } from "../gestures/hands";
+export { endHoverUnlessOver, hover, moveHover } from "../gestures/hover";
+export { press } from "../gestures/keyboard";
 export { scroll } from "../gestures/scroll";
 export { type } from "../gestures/type";

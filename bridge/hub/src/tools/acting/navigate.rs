@@ -55,7 +55,8 @@ impl Tool for Navigate {
             None => web_url(wanted, Url::parse(&tab.presence().url).ok().as_ref())?.into(),
         };
         let mut run = Run::begin(call, tab);
-        let performed = match run.perform("navigate", &acting::Navigate { to, watch: patience.watch() }, patience).await {
+        let performed = match run.perform("navigate", &acting::Navigate { to, watch: patience.watch() }, patience).await
+        {
             // Going away is what the page was asked to do.
             Err(CommandError::PageGone) => acting::Performed::default(),
             answer => answer?,

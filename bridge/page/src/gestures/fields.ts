@@ -1,32 +1,31 @@
 // Puts text into fields and editors, and chooses among a native select's options.
 
 import type { Field } from "@wire/acting";
+import { fire, realmOf } from "../act/events";
+import { focus } from "../act/focus";
+import type { Step, Written } from "../act/steps";
 import { isEditor } from "../dom/a11y";
 import { describe } from "../dom/describe";
 import { isSecretField } from "../dom/secrets";
 import { clip, collapse } from "../dom/text";
 import { lineage } from "../dom/tree";
-import { fire, realmOf } from "./events";
-import { focus } from "./focus";
-import { announceChange } from "./keyboard";
-import { controlOf, Refused, reach, requireEnabled } from "./reach";
-import { turn } from "./turns";
+import { hands } from "./hands";
 
 const FIELD = "input:not([type=hidden]),textarea,select,[contenteditable]:not([contenteditable=false])";
 const OPTIONS_SHOWN = 10;
 
 /** Reads a field back, once the page has had its say. */
-export type Reading = () => Field;
+type Reading = () => Field;
 
 /** The field that the element is, labels, lies in, or wraps alone. */
 export function fieldOf(element: Element): Element {
-  const control = controlOf(element);
+  const control = hands.controlOf(element);
   if (control.matches("input,textarea,select")) return control;
   const inner = (element.shadowRoot ?? element).querySelectorAll(FIELD);
   const field = lineage(element).find(isEditor) ?? (inner.length === 1 ? inner[0] : undefined);
   if (field) return field;
   const next = "Name the field itself; for a custom select, use act's select step.";
-  throw new Refused(`${describe(element)} is not an input, textarea, select or editor. ${next}`);
+  throw new Error(`${describe(element)} is not an input, textarea, select or editor. ${next}`);
 }
 
 export function contentOf(field: Element): string {
@@ -44,7 +43,7 @@ export function reading(field: Element, wanted: string): Reading {
 }
 
 /** Goes around the setter that React puts on the element, or React would see no change. */
-export function setValue(field: Element, value: string): void {
+function setValue(field: Element, value: string): void {
   Reflect.set(Object.getPrototypeOf(field), "value", value, field);
 }
 
@@ -54,14 +53,23 @@ export async function enterField(field: Element): Promise<void> {
   const instead = { checkbox: "click", radio: "click", file: "act's upload step", submit: "click", button: "click" }[
     type
   ];
-  if (instead) throw new Refused(`${describe(field)} is a ${type} input and takes no text. Use ${instead}.`);
-  requireEnabled(field);
-  if (readOnly) throw new Refused(`${describe(field)} is read-only. Do what unlocks it, or pass force: true.`);
-  await reach(field);
+  if (instead) throw new Error(`${describe(field)} is a ${type} input and takes no text. Use ${instead}.`);
+  hands.requireEnabled(field);
+  if (readOnly) throw new Error(`${describe(field)} is read-only. Do what unlocks it, or pass force: true.`);
+  await hands.reach(field);
   await focus(field);
 }
 
-export async function fill(field: Element, value: string): Promise<Reading> {
+export async function fill({ element, value, force }: Step): Promise<Written> {
+  const field = fieldOf(element);
+  if (!force || !("value" in field)) return [field, await fillAsUser(field, value ?? "")];
+  await focus(field);
+  setValue(field, value ?? "");
+  await announceChange(field);
+  return [field, reading(field, value ?? "")];
+}
+
+async function fillAsUser(field: Element, value: string): Promise<Reading> {
   if (field.localName === "select") return choose(field as HTMLSelectElement, value);
   if (field.localName === "input") requireFormat(field as HTMLInputElement, value);
   await enterField(field);
@@ -90,7 +98,7 @@ function requireFormat(input: HTMLInputElement, value: string): void {
   }[input.type];
   if (!example || !value) return;
   const probe = Object.assign(document.createElement("input"), { type: input.type, value });
-  if (!probe.value) throw new Refused(`${describe(input)} is a ${input.type} input. Give a value like ${example}.`);
+  if (!probe.value) throw new Error(`${describe(input)} is a ${input.type} input. Give a value like ${example}.`);
 }
 
 function inputOf(data: string): InputEventInit {
@@ -102,7 +110,7 @@ export async function selectInEditor(editor: Element, select: (selection: Select
   if (selection) select(selection);
   // Editors keep a selection of their own, and the browser may not tell them before the next frame.
   editor.ownerDocument.dispatchEvent(new Event("selectionchange"));
-  await turn();
+  await hands.turn();
 }
 
 /** Replaces the selection in the focused field. Editors that cancel `beforeinput` make the edit themselves. */
@@ -124,7 +132,7 @@ export function pickOption<Option>(options: Option[], nameOf: (option: Option) =
   const shown = names.slice(0, OPTIONS_SHOWN).map((name) => JSON.stringify(clip(name, 40)));
   const rest = names.length > OPTIONS_SHOWN ? ` and ${names.length - OPTIONS_SHOWN} more` : "";
   const choice = names.length > 0 ? `Choose from ${shown.join(", ")}${rest}.` : "There are none to choose from.";
-  throw new Refused(`No one option matches ${JSON.stringify(clip(wanted, 80))}. ${choice}`);
+  throw new Error(`No one option matches ${JSON.stringify(clip(wanted, 80))}. ${choice}`);
 }
 
 /** A select that takes several gets one on each line. */
@@ -133,10 +141,15 @@ async function choose(select: HTMLSelectElement, value: string): Promise<Reading
   const chosen = (select.multiple ? value.split("\n").filter(Boolean) : [value]).map(
     (wanted) => options.find((option) => option.value === wanted) ?? pickOption(options, ({ label }) => label, wanted),
   );
-  for (const option of chosen) requireEnabled(option);
+  for (const option of chosen) hands.requireEnabled(option);
   await enterField(select);
   for (const option of options) option.selected = chosen.includes(option);
   const read = reading(select, select.value);
   await announceChange(select);
   return read;
+}
+
+export async function announceChange(field: Element): Promise<void> {
+  await fire(field, "Event", "input", { cancelable: false });
+  await fire(field, "Event", "change", { cancelable: false, composed: false });
 }

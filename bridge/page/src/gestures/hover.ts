@@ -1,7 +1,11 @@
 // Makes :hover rules apply to the elements under Tabwire's pointer. Each such rule is widened in place to match a mark
 // too, which keeps its specificity and its place in the cascade.
 
+import { dispatch } from "../act/events";
+import { Rank } from "../act/mutations";
+import type { Step } from "../act/steps";
 import { contains, lineage, type Root, rootsBelow } from "../dom/tree";
+import { hands } from "./hands";
 
 const MARK = "data-tabwire-hover";
 /** Escapes and strings come first, so that a class such as `md\:hover\:underline` is passed over. */
@@ -9,7 +13,7 @@ const HOVER = /\\.|"(?:\\.|[^"\\])*"|(:hover)(?![\w-])/g;
 const PSEUDO_ELEMENT = /::[\w-]+(\([^)]*\))?/g;
 const MAX_COMPARED = 200;
 
-export interface Hovered {
+interface Hovered {
   /** What the rules brought into sight. */
   shown: Element[];
   restyled: Element[];
@@ -52,7 +56,23 @@ export function endHoverUnlessOver(under: Element): void {
   if (hovered && !contains(hovered, under)) endHover();
 }
 
-export function startHover(element: Element, under: Element): Hovered {
+export async function hover({ element, force, work, changes }: Step): Promise<undefined> {
+  if (force) {
+    dispatch(element, "MouseEvent", "mouseover");
+    dispatch(element, "MouseEvent", "mouseenter");
+    return;
+  }
+  const under = await hands.moveTo(await hands.reach(element));
+  const { shown, restyled, unreadable } = startHover(element, under);
+  for (const revealed of shown)
+    changes.extra.push({ kind: "added", element: revealed, rank: Rank.Content, detail: "" });
+  for (const styled of restyled) {
+    changes.extra.push({ kind: "changed", element: styled, rank: Rank.Minor, detail: "has its :hover style" });
+  }
+  if (unreadable) work.notes.add(`:hover rules cannot be applied from the cross-origin stylesheet ${unreadable}`);
+}
+
+function startHover(element: Element, under: Element): Hovered {
   const roots: Root[] = [document, ...rootsBelow(document)];
   const found: Hovered = { shown: [], restyled: [] };
   const rules = roots.flatMap((root) => hoverRulesOf(root, found).map((entry) => ({ root, ...entry })));

@@ -1,11 +1,14 @@
 // A keyboard: the events of a key press, and what browsers do when nothing cancels them.
 
-import { focusedElement, lineage } from "../dom/tree";
-import { dispatch, fire } from "./events";
-import { focus, radioGroup, tabFrom } from "./focus";
-import { expectLink } from "./navigation";
-import { Refused } from "./reach";
-import { microtasks } from "./turns";
+import { dispatch, fire } from "../act/events";
+import { focus, isFocusable } from "../act/focus";
+import { Rank } from "../act/mutations";
+import type { Step } from "../act/steps";
+import { microtasks } from "../act/turns";
+import { contains, focusedElement, lineage } from "../dom/tree";
+import { announceChange } from "./fields";
+import { hands } from "./hands";
+import { radioGroup, tabFrom } from "./tab-order";
 
 // biome-ignore format: a table
 const KEY_CODES: Record<string, number> = {
@@ -41,7 +44,7 @@ export function parseKey(chord: string): Key {
   if (!key || modifiers.some((modifier) => !FLAGS[modifier])) {
     const forms =
       "Use one character or a name such as Enter, Escape, Tab or ArrowDown, with modifiers as in Shift+Tab.";
-    throw new Refused(`${JSON.stringify(chord.slice(0, 40))} is not a key. ${forms}`);
+    throw new Error(`${JSON.stringify(chord.slice(0, 40))} is not a key. ${forms}`);
   }
   const upper = key.toUpperCase();
   const isPlain = /^[a-z\d]$/i.test(key);
@@ -54,7 +57,28 @@ export function parseKey(chord: string): Key {
   return { key, code, keyCode, which: keyCode, shiftKey: /^[A-Z]$/.test(key) && modifiers.length === 0, ...flags };
 }
 
-export function bareKeyPress(target: Element, key: Key): void {
+export async function press({ element, value, force, work, changes }: Step): Promise<undefined> {
+  const chord = parseKey(value ?? "");
+  if (force) {
+    bareKeyPress(element, chord);
+    return;
+  }
+  const control = hands.controlOf(element);
+  if (control !== focusedElement() && control !== document.body) {
+    hands.requireEnabled(control);
+    hands.requireShown(control);
+    if (isFocusable(control) && !contains(control, focusedElement() ?? control)) await focus(control);
+  }
+  const focused = focusedElement() ?? control;
+  await pressKey(contains(control, focused) ? focused : control, chord);
+  await work.quiet();
+  const reached = focusedElement();
+  if (reached && reached !== focused && reached !== document.body) {
+    changes.extra.push({ kind: "focused", element: reached, rank: Rank.State, detail: "" });
+  }
+}
+
+function bareKeyPress(target: Element, key: Key): void {
   for (const type of ["keydown", "keypress", "keyup"]) dispatch(target, "KeyboardEvent", type, key);
 }
 
@@ -79,8 +103,8 @@ export async function pressKey(target: Element, key: Key, write?: () => Promise<
   if (isSpace && target.matches(`${BUTTON},[type=checkbox],[type=radio]`)) activate(target);
 }
 
-export function activate(element: Element): void {
-  if (dispatch(element, "PointerEvent", "click", { pointerId: -1 })) expectLink(element);
+function activate(element: Element): void {
+  if (dispatch(element, "PointerEvent", "click", { pointerId: -1 })) hands.expectLink(element);
 }
 
 async function usualEffect(target: Element, { key, shiftKey }: Key): Promise<void> {
@@ -132,9 +156,4 @@ async function stepChoice(target: Element, key: string): Promise<void> {
     if (steps) field.stepUp(/Up|Right/.test(key) ? 1 : -1);
   }
   if (field.value !== before) await announceChange(target);
-}
-
-export async function announceChange(field: Element): Promise<void> {
-  await fire(field, "Event", "input", { cancelable: false });
-  await fire(field, "Event", "change", { cancelable: false, composed: false });
 }
