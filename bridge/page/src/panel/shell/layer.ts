@@ -11,7 +11,7 @@ export class Layer {
   /** The app's element that had the focus before the panel. */
   lastFocused: HTMLElement | undefined;
   /** A native modal makes all else inert, but for a later modal. The panel opens this one to be usable above it. */
-  private readonly gate = h("dialog", { "aria-label": "Tabwire", tabindex: "-1", autofocus: "" }, this.stage);
+  private readonly gate = h("dialog", { "aria-label": "Tabwire", tabindex: "-1" }, this.stage);
   private readonly removals = new MutationObserver(() => this.host.isConnected || this.mount());
 
   constructor() {
@@ -50,7 +50,10 @@ export class Layer {
 
   becomeModal(): void {
     this.gate.close();
+    // Only for the moment: an element that is mounted with it takes the focus from the page.
+    this.gate.autofocus = true;
     this.gate.showModal();
+    this.gate.autofocus = false;
     this.raise();
   }
 
