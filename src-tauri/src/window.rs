@@ -1,13 +1,13 @@
 //! The one window. It is made on demand and destroyed when closed, since a web view takes more memory than all the rest.
 
+use std::sync::atomic::{AtomicU32, Ordering};
+
 use parking_lot::Mutex;
 use tabwire_protocol::home::Home;
 use tauri::{AppHandle, Manager, WebviewUrl, WebviewWindow, WebviewWindowBuilder, WindowEvent, async_runtime};
 use tokio_util::task::AbortOnDropHandle;
 
 use crate::{quit, state};
-
-const LABEL: &str = "main";
 
 /// The task that pushes the state to the open window.
 #[derive(Default)]
@@ -50,14 +50,19 @@ fn with_window(app: &AppHandle, work: fn(&AppHandle, Option<WebviewWindow>) -> t
     let app = app.clone();
     async_runtime::spawn_blocking(move || {
         let _turn = TURN.lock();
-        if let Err(error) = work(&app, app.get_webview_window(LABEL)) {
+        // A window that was just closed stays listed for a moment, but is no longer on the screen.
+        let is_open =
+            |window: &WebviewWindow| window.is_visible().unwrap_or(false) || window.is_minimized().unwrap_or(false);
+        if let Err(error) = work(&app, app.webview_windows().into_values().find(is_open)) {
             tracing::error!("cannot show the window: {error}");
         }
     });
 }
 
 fn build(app: &AppHandle, focused: bool) -> tauri::Result<WebviewWindow> {
-    let window = WebviewWindowBuilder::new(app, LABEL, WebviewUrl::default())
+    static BUILT: AtomicU32 = AtomicU32::new(0);
+    let label = format!("window-{}", BUILT.fetch_add(1, Ordering::Relaxed));
+    let window = WebviewWindowBuilder::new(app, label, WebviewUrl::default())
         .title("Tabwire")
         .inner_size(800.0, 600.0)
         .min_inner_size(640.0, 440.0)
