@@ -5,7 +5,7 @@ import { installPackages } from "./lib/packages.mjs";
 import { root, run } from "./lib/run.mjs";
 import { APP_PACKAGES, installSystemPackages } from "./lib/system.mjs";
 
-const TYPESCRIPT_PACKAGES = ["bridge/page"];
+const TYPESCRIPT_PACKAGES = ["bridge/page", "ui"];
 
 if (!installSystemPackages(APP_PACKAGES)) process.exit(1);
 for (const folder of [".", ...TYPESCRIPT_PACKAGES]) installPackages(join(root, folder));
