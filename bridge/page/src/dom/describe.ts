@@ -49,7 +49,10 @@ function anchorOf(element: Element, root: Root): string | undefined {
 }
 
 function stepTo(element: Element): string {
-  const alike = [...(element.parentNode?.children ?? [])].filter((other) => other.localName === element.localName);
   const tag = CSS.escape(element.localName);
-  return alike.length > 1 ? `${tag}:nth-of-type(${alike.indexOf(element) + 1})` : tag;
+  let position = 1;
+  for (let at = element.previousElementSibling; at; at = at.previousElementSibling) {
+    if (at.localName === element.localName) position++;
+  }
+  return position === 1 && element.matches(":only-of-type") ? tag : `${tag}:nth-of-type(${position})`;
 }

@@ -51,7 +51,7 @@ export class Card implements Composer {
     const collapse = button("Close the panel", "tool", close, icon(ICONS.collapse));
     this.card = h(
       "section",
-      { class: "card solid", "aria-label": "Tabwire panel" },
+      { class: "card solid", tabindex: "-1", "aria-label": "Tabwire panel" },
       h("header", { class: "row" }, h("b", { class: "grow" }, "Tabwire"), collapse),
       this.thread.element,
       this.problem,
@@ -183,12 +183,13 @@ export class Card implements Composer {
     this.design = new DesignSession(this.services, this.layer, element, {
       accepted: (design) => this.send({ text: "", elements: [], pictures: [] }, design),
       ended: () => {
+        if (this.design?.bar.matches(":focus-within")) this.focus();
         this.design = undefined;
         this.draft.field.placeholder = PLACEHOLDER;
       },
     });
     this.problem.before(this.design.bar);
-    this.draft.field.placeholder = "Describe the alternatives that you want";
+    this.draft.field.placeholder = "Ask for alternatives, or comment on them";
     return this.design;
   }
 

@@ -29,7 +29,6 @@ export class DesignSession {
   /** 0 is the original. */
   private number = 0;
   private preview: Preview | undefined;
-  private asked = false;
 
   constructor(
     services: Services,
@@ -58,24 +57,21 @@ export class DesignSession {
 
   offer(alternatives: Alternative[]): void {
     this.alternatives = alternatives;
-    this.asked = true;
     this.flipper.hidden = false;
     this.showNumber(1);
   }
 
-  /** What goes with the user's next message: the first asks for alternatives, and the rest talk about them. */
-  async describeTurn(): Promise<Design> {
-    const step = this.asked ? "chat" : "request";
-    this.asked = true;
-    return this.describeStep(step);
+  /** What goes with the user's next message: it asks for alternatives until there are some to talk about. */
+  describeTurn(): Promise<Design> {
+    return this.describeStep(this.alternatives.length > 0 ? "chat" : "request");
   }
 
   end(): void {
+    this.listener.ended();
     this.removals.disconnect();
     this.preview?.remove();
     this.bar.remove();
     this.box.remove();
-    this.listener.ended();
   }
 
   private async describeStep(step: Design["step"]): Promise<Design> {

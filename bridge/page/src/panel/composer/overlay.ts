@@ -14,6 +14,7 @@ export function runOverlay<T>(
       // Removing the focused element would send the focus to <body>, and a focus trap would take it from there.
       layer.stage.focus();
       surface.remove();
+      layer.stage.classList.remove("overlaid");
       resolve(result);
     };
     build(surface, finish);
@@ -23,6 +24,7 @@ export function runOverlay<T>(
       event.preventDefault();
       finish();
     });
+    layer.stage.classList.add("overlaid");
     layer.stage.append(surface);
     surface.focus();
   });

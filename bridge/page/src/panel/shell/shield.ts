@@ -14,6 +14,7 @@ export class Shield {
 
   intercept(event: Event): void {
     if (!this.layer.host.isConnected) return;
+    if (event.type === "keydown" && event.target !== this.layer.host) this.pressed = undefined;
     if (event instanceof FocusEvent && this.hidesFocusChange(event)) event.stopImmediatePropagation();
     // The keyboard also clicks, with a `detail` of 0.
     else if (event instanceof MouseEvent && event.isTrusted && (event.type !== "click" || event.detail > 0)) {
@@ -37,6 +38,8 @@ export class Shield {
     const { type } = event;
     // A press belongs to whoever it began with, wherever it goes.
     const continues = type !== "pointerdown" && (event.buttons > 0 || ENDS_A_PRESS.test(type));
+    // A screen reader may click with no press.
+    if (type === "click" && event.target === this.layer.host) this.pressed ??= this.partAt(event);
     const target = continues ? this.pressed : this.partUnder(event);
     if (type === "pointerdown") this.pressed = target;
     if (!target) return;
