@@ -1,6 +1,7 @@
 //! A browser tab, which outlives the documents that load in it.
 
 use std::{
+    path::PathBuf,
     sync::{
         Arc,
         atomic::{AtomicBool, Ordering},
@@ -34,6 +35,8 @@ pub struct Tab {
     pub user_agent: String,
     /// Held for the length of an action.
     pub turn: Arc<tokio::sync::Mutex<()>>,
+    /// The project of the last agent that saw it, whose next agent gets the messages sent in between.
+    pub last_project: Mutex<Option<PathBuf>>,
     route: Mutex<Route>,
     paused: AtomicBool,
     page: watch::Sender<Page>,
@@ -52,8 +55,8 @@ pub struct Page {
 impl Tab {
     pub fn new(id: String, origin: Origin, route: Route, script: Script, user_agent: String) -> Self {
         let page = watch::Sender::new(Page { link: None, presence: Presence::default(), since: Instant::now() });
-        let (turn, paused) = Default::default();
-        Self { id, origin, script, user_agent, turn, route: route.into(), paused, page }
+        let (turn, last_project, paused) = Default::default();
+        Self { id, origin, script, user_agent, turn, last_project, route: route.into(), paused, page }
     }
 
     pub fn source(&self) -> Source {

@@ -15,8 +15,10 @@ use crate::{
 #[serde(rename_all = "camelCase")]
 pub struct Address {
     pub origin: Origin,
-    /// That of the tab's agent, else that of its dev server.
-    project: Option<PathBuf>,
+    /// That of the tab's agent, now or last.
+    agent_project: Option<PathBuf>,
+    /// That of its dev server, or the one that the user assigned.
+    page_project: Option<PathBuf>,
     port: u16,
     is_demo: bool,
     /// The session that had the tab to itself, among others of its project.
@@ -24,13 +26,18 @@ pub struct Address {
 }
 
 impl Address {
+    /// Also notes the project of the tab's agent, for when that has gone.
     pub fn of(state: &State, tab: &Tab) -> Self {
         let (route, audience) = (tab.route(), state.audience(tab));
-        let project = audience.first().map_or_else(|| state.project_of(tab), |session| session.project.clone());
+        let mut agent_project = tab.last_project.lock();
+        if let Some(session) = audience.first().filter(|_| !route.is_demo) {
+            agent_project.clone_from(&session.project);
+        }
         let sole = audience.iter().find(|session| session.moved_up() && session.port == route.port);
         Self {
             origin: tab.origin.clone(),
-            project: project.filter(|_| !route.is_demo),
+            agent_project: agent_project.clone(),
+            page_project: state.project_of(tab).filter(|_| !route.is_demo),
             port: route.port,
             is_demo: route.is_demo,
             sole_session: sole.filter(|_| audience.len() == 1).map(|session| session.name.clone()),
@@ -46,14 +53,17 @@ impl Address {
         {
             return sole.name == session.name;
         }
-        let route = Route { port: self.port, project: self.project.clone(), is_demo: self.is_demo };
+        let route = Route { port: self.port, project: self.page_project.clone(), is_demo: self.is_demo };
         let owners = state.would_reach(&self.origin, &route);
         let sees_page = owners.iter().any(|owner| owner.name == session.name);
-        match (&self.project, &session.project) {
+        let projects: Vec<_> = self.agent_project.iter().chain(&self.page_project).collect();
+        match &session.project {
             // An agent of another project may hold the port by now. One that works in a folder above is no stranger.
-            (Some(project), Some(own)) => project == own || (sees_page && project.starts_with(own)),
-            (None, own) if session.is_terminal() => {
-                owners.is_empty() || owners.iter().any(|owner| owner.project == *own)
+            Some(own) if !projects.is_empty() => {
+                projects.iter().any(|project| *project == own || (sees_page && project.starts_with(own)))
+            }
+            own if session.is_terminal() => {
+                projects.is_empty() && (owners.is_empty() || owners.iter().any(|owner| owner.project == *own))
             }
             _ => sees_page,
         }
@@ -61,7 +71,7 @@ impl Address {
 
     /// Projects take turns on ports such as 3000, so an origin alone does not make a thread.
     pub fn shares_thread_with(&self, other: &Self) -> bool {
-        let projects = self.project.as_ref().zip(other.project.as_ref());
+        let projects = self.page_project.as_ref().zip(other.page_project.as_ref());
         self.origin == other.origin && projects.is_none_or(|(own, other)| own == other)
     }
 }

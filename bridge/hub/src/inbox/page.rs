@@ -20,10 +20,17 @@ const LONGEST_ID: usize = 64;
 pub fn serve_page(hub: Arc<Hub>, tab: Arc<Tab>, link: Arc<Link>) -> mpsc::Sender<PanelRequest> {
     let (queue, mut requests) = mpsc::channel(QUEUED_REQUESTS);
     tokio::spawn(async move {
-        let mut changes = hub.inbox.changes();
+        let (mut changes, mut rules) = (hub.inbox.changes(), hub.rule_changes());
         let mut is_watching = false;
         let mut pushed = None;
         loop {
+            let address = Address::of(&hub.state(), &tab);
+            if let Some(notes) = is_watching.then(|| hub.inbox.thread(&address))
+                && pushed.as_ref() != Some(&notes)
+            {
+                link.notify(&HubMessage::Panel(PanelUpdate::Thread { notes: notes.clone() }));
+                pushed = Some(notes);
+            }
             tokio::select! {
                 request = requests.recv() => match request {
                     None => return,
@@ -36,12 +43,7 @@ pub fn serve_page(hub: Arc<Hub>, tab: Arc<Tab>, link: Arc<Link>) -> mpsc::Sender
                     }
                 },
                 _ = changes.changed(), if is_watching => {}
-            }
-            let address = Address::of(&hub.state(), &tab);
-            let notes = hub.inbox.thread(&address);
-            if is_watching && pushed.as_ref() != Some(&notes) {
-                link.notify(&HubMessage::Panel(PanelUpdate::Thread { notes: notes.clone() }));
-                pushed = Some(notes);
+                _ = rules.changed() => {}
             }
         }
     });
