@@ -1,12 +1,10 @@
 // Six ordinary bugs in a Vite and React app: one call names the line to edit, and one call shows the fix.
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { getEncoding } from "js-tiktoken";
-import { assertNames, startApp, vite } from "../harness/dev-apps.mjs";
+import { assertNames, startApp, tokensOf, vite } from "../harness/dev-apps.mjs";
 import { useWorld } from "../harness/index.mjs";
 
 const world = await useWorld();
-const encoding = getEncoding("o200k_base");
 
 const ways = {
   async "the proxy"(t) {
@@ -29,7 +27,7 @@ for (const [way, start] of Object.entries(ways)) {
       t.test(name, (t) =>
         check(async (tool, args, limit = 300) => {
           const reply = await agent.attempt(tool, args);
-          const tokens = encoding.encode(reply.text).length;
+          const tokens = tokensOf(reply);
           t.diagnostic(`${tool}: ${tokens} tokens`);
           assert.ok(tokens <= limit, `${tokens} tokens:\n${reply.text}`);
           return reply;

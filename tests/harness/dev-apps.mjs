@@ -3,6 +3,7 @@ import assert from "node:assert/strict";
 import { cpSync, mkdirSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
+import { getEncoding } from "js-tiktoken";
 import { repository } from "./paths.mjs";
 import { freePorts, lineMatching } from "./waiting.mjs";
 
@@ -48,7 +49,7 @@ export const webpack = (devtool) => (port) => ({
     "serve.mjs": `${importApi} import webpack from "webpack"; import Server from "webpack-dev-server";
       const compiler = webpack({ mode: "development", devtool: "${devtool}" });
       const setupMiddlewares = (others) => [api, ...others];
-      await new Server({ host: "127.0.0.1", port: ${port}, client: { overlay: false }, setupMiddlewares }, compiler).start();`,
+      await new Server({ host: "127.0.0.1", port: ${port}, client: { overlay: false, webSocketURL: "auto://0.0.0.0:0/ws" }, setupMiddlewares }, compiler).start();`,
   },
   args: ["../serve.mjs"],
   ready: /compiled/,
@@ -132,4 +133,11 @@ export function assertNames({ text }, ...parts) {
     const found = text.split(part).some((rest, index) => index > 0 && !(/\d$/.test(part) && /^\d/.test(rest)));
     assert.ok(found, `no ${part} in:\n${text}`);
   }
+}
+
+let encoding;
+
+export function tokensOf({ text }) {
+  encoding ??= getEncoding("o200k_base");
+  return encoding.encode(text).length;
 }

@@ -77,7 +77,7 @@ export type Sheet = { "kind": "link", url: string, } | { "kind": "mapped", text:
 /**
  * A place in the app's code.
  */
-export type Site = { "kind": "stack", stack: string, at: number, exact: boolean, } | { "kind": "tag", file: string, tag: Tag, } | { "kind": "variable", file: string, name: string, } | { "kind": "file", file: string, };
+export type Site = { "kind": "stack", stack: string, at: number, exact: boolean, } | { "kind": "tag", file: string, tag: Tag, } | { "kind": "line", file: string, line: number, tag: string, } | { "kind": "variable", file: string, name: string, } | { "kind": "file", file: string, };
 
 export type StateChange = { component: string, 
 /**
@@ -97,10 +97,6 @@ export type Styled = {
 heading?: string, owners: Array<Owner>, declarations: Array<Declaration>, };
 
 export type Tag = { name: string, 
-/**
- * Where the compiler saw it, if it says.
- */
-line?: number, 
 /**
  * What the framework holds for it; values other than short text are null.
  */

@@ -125,7 +125,8 @@ async fn server_errors(output: &[Arc<Entry>], lookup: &Lookup) -> Vec<String> {
             |text: &&String| text.contains(" at ") && !text.contains("node_modules") && !text.contains("node:");
         let position = stack.map(|(_, text)| *text).filter(is_own_frame).find_map(|text| position_in(text));
         let at = match position {
-            Some((file, line)) => format!("  from {}", lookup.reported(file, line, entry.ts).await.in_full()),
+            // The line is the server's word, and it may run an older file, so no text is shown for it.
+            Some((file, line)) => format!(" at {}", lookup.reported(file, line, entry.ts).await),
             None => String::new(),
         };
         lines.insert(0, format!("dev server printed {}{at}", quote(text, MESSAGE_BYTES)));

@@ -11,6 +11,8 @@ use super::names::{is_library, path_of};
 
 /// A decoded mapping takes this much memory.
 const TOKEN_BYTES: usize = 28;
+/// A broken map counts below zero, which comes out above this.
+const MAX_LINE: u32 = 1 << 24;
 
 /// A file as it was when the code was made from it.
 #[derive(Clone, Debug)]
@@ -100,7 +102,11 @@ impl Code {
             return self.only_original().map(|original| Position { original, line: None, is_exact: false });
         };
         let original = self.originals.get(token.get_src_id() as usize)?;
-        Some(Position { original, line: Some(token.get_src_line()), is_exact: token.get_dst_col() == column })
+        Some(Position {
+            original,
+            line: Some(token.get_src_line()).filter(|line| *line < MAX_LINE),
+            is_exact: token.get_dst_col() == column,
+        })
     }
 
     pub fn only_original(&self) -> Option<&Original> {

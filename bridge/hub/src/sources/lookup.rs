@@ -10,7 +10,7 @@ use super::{
     code::{Code, Original},
     css::WrittenSheet,
     documents::{DocumentKey, Load},
-    names::{is_library, path_of},
+    names::{is_library, is_own, path_of},
     project::Files,
     script,
     stack::{Frame, frames},
@@ -65,7 +65,7 @@ impl Lookup {
 
     pub async fn trace(&mut self, stack: &str, ts: u64) -> Trace {
         let mut trace = Trace { frames: Vec::new(), folded: 0 };
-        for frame in frames(stack) {
+        for frame in frames(stack).filter(|frame| !is_own(frame.url)) {
             match if trace.frames.len() < APP_FRAMES { self.frame(frame, ts).await } else { None } {
                 Some(place) => trace.frames.push((cut(frame.function, 60).into_owned(), place)),
                 None => trace.folded += 1,
@@ -81,7 +81,12 @@ impl Lookup {
                 let place = self.first_place(stack, *at).await?;
                 return Some(if *exact { place } else { Place::alone(place.file, Doubt::Unknown) });
             }
-            Site::Tag { file, .. } | Site::Variable { file, .. } | Site::File { file } => file,
+            Site::Line { file, line, tag } if !is_library(file) => {
+                return Some(self.compiled_line(file, *line, tag).await);
+            }
+            Site::Line { file, .. } | Site::Tag { file, .. } | Site::Variable { file, .. } | Site::File { file } => {
+                file
+            }
         };
         if is_library(file) {
             return None;
@@ -99,6 +104,26 @@ impl Lookup {
     pub async fn reported(&self, file: &str, line: Option<u64>, ts: u64) -> Place {
         let line = line.and_then(|line| u32::try_from(line).ok()?.checked_sub(1)).ok_or(Doubt::Unknown);
         self.settle(Original::new(path_of(file, None), None), line, ts).await
+    }
+
+    /// An edit that only moves lines is not sent to the page, so the line is one of the text that the page loaded.
+    async fn compiled_line(&self, file: &str, line: u32, tag: &str) -> Place {
+        let (document, since) = self.sources.documents.lock().at(&self.page.tab, u64::MAX);
+        let path = path_of(file, None);
+        let is_its_module = |load: &Load| !load.url.contains("type=style") && path_of(&load.url, None).ends_with(&path);
+        let loaded = async {
+            let load = self.loads(&document, u64::MAX, is_its_module).into_iter().next()?;
+            let script = self.sources.script(&self.page, &document, &load.url).await?;
+            let original = script.code.only_original().filter(|_| !script.has_changed_since(load.at, load.size))?;
+            Some((original.clone(), script.fetched_at))
+        };
+        let (original, served_at) = self.in_time(loaded).await.unwrap_or((Original::new(path, None), since));
+        let text = match &original.text {
+            Some(text) => Some(text.clone()),
+            None => self.written(file).await.text,
+        };
+        let line = line.checked_sub(1).filter(|line| text.is_some_and(|text| template::opens_tag(&text, *line, tag)));
+        self.settle(original, line.ok_or(Doubt::Unknown), served_at).await
     }
 
     async fn first_place(&mut self, stack: &str, ts: u64) -> Option<Place> {

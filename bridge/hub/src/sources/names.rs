@@ -5,12 +5,11 @@ use url::Url;
 
 const MAX_NAME_BYTES: usize = 500;
 
-const LIBRARY_MARKS: [&str; 14] = [
+const LIBRARY_MARKS: [&str; 13] = [
     "node_modules",
     "/@vite/",
     "/@react-refresh",
     "/@id/",
-    "/tabwire.js",
     "_next_dist_",
     "/_next/static/chunks/turbopack-",
     "/_next/static/chunks/webpack.js",
@@ -24,7 +23,13 @@ const LIBRARY_MARKS: [&str; 14] = [
 
 /// Takes a script's URL, or the name of a source in its map.
 pub(super) fn is_library(name: &str) -> bool {
-    LIBRARY_MARKS.iter().any(|mark| name.contains(mark))
+    is_own(name) || LIBRARY_MARKS.iter().any(|mark| name.contains(mark))
+}
+
+/// The page script, and the modules that it loads. A project's folder may have the same name.
+pub(super) fn is_own(url: &str) -> bool {
+    let is_module = |(folder, file): (&str, &str)| folder.matches('/').count() <= 3 && !file.contains('/');
+    url.starts_with("http") && (url.ends_with("/tabwire.js") || url.rsplit_once("/tabwire/").is_some_and(is_module))
 }
 
 /// A path with forward slashes: absolute where the name tells, else as much of its end as is known.

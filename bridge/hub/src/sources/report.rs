@@ -5,7 +5,7 @@ use std::fmt::{self, Write};
 use serde_json::{Value, json};
 use tabwire_protocol::wire::source::{Component, Declaration, Explanation, Owner, StateReport, Styled, Winner};
 
-use super::{Lookup, Place, Trace};
+use super::{Doubt, Lookup, Place, Trace};
 use crate::text::{cut, one_line, quote};
 
 const MAX_OWNERS_SEARCHED: usize = 24;
@@ -21,6 +21,8 @@ const STATE_BYTES: usize = 160;
 /// Where the app's own code writes an element, or the library component that makes it.
 pub struct Origin {
     pub place: Place,
+    /// The component that is used there, where the element is not written there itself.
+    pub made_by: Option<String>,
     pub component: Option<Component>,
     /// The components that write that one, innermost first.
     pub owners: Vec<(String, Place)>,
@@ -30,11 +32,13 @@ impl Lookup {
     /// `owners` is what the page's `ownersOf(element)` gave.
     pub async fn origin(&mut self, owners: &[Owner]) -> Option<Origin> {
         let mut origin: Option<Origin> = None;
+        let mut inner: Option<&Component> = None;
         for Owner { site, component } in owners.iter().take(MAX_OWNERS_SEARCHED) {
+            let made_by = std::mem::replace(&mut inner, component.as_ref()).map(|inner| name(&inner.name));
             let Some(site) = site else { continue };
-            let Some(place) = self.site(site).await else { continue };
+            let Some(place) = self.site(site).await.map(doubt_unless_markup) else { continue };
             match (&mut origin, component) {
-                (None, _) => origin = Some(Origin { place, component: component.clone(), owners: Vec::new() }),
+                (None, _) => origin = Some(Origin { place, made_by, component: component.clone(), owners: Vec::new() }),
                 (Some(origin), Some(component)) if origin.owners.len() < OWNERS_SHOWN => {
                     origin.owners.push((name(&component.name), place))
                 }
@@ -47,8 +51,9 @@ impl Lookup {
     pub async fn explanation(&mut self, Explanation { owners, styled, unreadable }: &Explanation) -> Vec<String> {
         let mut lines = Vec::new();
         let origin = self.origin(owners).await;
-        if let Some(Origin { place, component, owners }) = &origin {
-            lines.push(format!("source {}", place.in_full()));
+        if let Some(Origin { place, made_by, component, owners }) = &origin {
+            let lead = made_by.as_ref().map_or("source".into(), |maker| format!("made by {maker}, used at"));
+            lines.push(format!("{lead} {}", place.in_full()));
             lines.extend(component.as_ref().map(|component| self.component(component)));
             let owners: Vec<_> = owners.iter().map(|(name, place)| format!("{name} {place}")).collect();
             lines.extend((!owners.is_empty()).then(|| format!("rendered by {}", owners.join(" < "))));
@@ -153,6 +158,12 @@ impl Lookup {
         let value = named.as_object().and_then(|named| named.values().next()).unwrap_or(&Value::Null);
         one_line(&cut(&value.to_string(), limit)).into_owned()
     }
+}
+
+/// WebKit drops the frame of a function that ends in a call, and the next one did not write the element.
+fn doubt_unless_markup(place: Place) -> Place {
+    let writes_markup = |text: &String| ["<", "createElement", "jsx", "h("].iter().any(|sign| text.contains(sign));
+    if place.text.as_ref().is_none_or(writes_markup) { place } else { Place::alone(place.file, Doubt::Unknown) }
 }
 
 fn name(text: &str) -> String {

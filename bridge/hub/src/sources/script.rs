@@ -2,6 +2,7 @@
 
 use std::{collections::HashMap, sync::Arc};
 
+use percent_encoding::percent_decode_str;
 use tokio::task::spawn_blocking;
 use url::Url;
 
@@ -48,7 +49,9 @@ pub(super) fn address(page: &Url, name: &str) -> Option<Url> {
         return Url::parse(name).ok().filter(|url| may_fetch(page, url));
     };
     let mut url = page.join("/__nextjs_source-map").ok()?;
-    url.query_pairs_mut().append_pair("filename", on_server.rsplit_once('?').map_or(on_server, |(file, _)| file));
+    // React has encoded it, and added a counter.
+    let file = percent_decode_str(on_server.rsplit_once('?').map_or(on_server, |(file, _)| file)).decode_utf8_lossy();
+    url.query_pairs_mut().append_pair("filename", &file);
     Some(url)
 }
 

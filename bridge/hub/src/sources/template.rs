@@ -15,11 +15,6 @@ static ATTRIBUTE: LazyLock<Regex> =
 
 /// The line, from 0, of the one opening tag that can have made the element.
 pub(super) fn line_of_tag(text: &str, tag: &Tag) -> Option<u32> {
-    if let Some(line) = tag.line {
-        let line = line.checked_sub(1)?;
-        let written = text.lines().nth(line as usize)?;
-        return [&tag.name, "svelte:"].iter().any(|name| written.contains(&format!("<{name}"))).then_some(line);
-    }
     let fitting = MARKUP.captures_iter(text).filter_map(|found| {
         let name = found.get(1)?;
         let is_named = plain(name.as_str()) == plain(&tag.name) || name.as_str() == "component";
@@ -66,6 +61,12 @@ fn accounts_for(attributes: &str, tag: &Tag) -> bool {
         || tag.attributes.keys().filter(is_plain).all(|name| written.contains(&plain(name)))
 }
 
+/// Whether a line, from 0, opens a tag of this name, or one whose name is computed.
+pub(super) fn opens_tag(text: &str, line: u32, name: &str) -> bool {
+    let opens = |written: &str| [name, "svelte:"].iter().any(|name| written.contains(&format!("<{name}")));
+    text.lines().nth(line as usize).is_some_and(opens)
+}
+
 pub(super) fn line_of_variable(text: &str, name: &str) -> Option<u32> {
     let name = name.split('.').next()?;
     let declares = |line: &str| {
@@ -77,7 +78,7 @@ pub(super) fn line_of_variable(text: &str, name: &str) -> Option<u32> {
     lines.next().filter(|_| lines.next().is_none()).map(|(_, number)| number)
 }
 
-pub(super) fn line_at(text: &str, offset: usize) -> u32 {
+fn line_at(text: &str, offset: usize) -> u32 {
     text[..offset].matches('\n').count() as u32
 }
 
@@ -116,8 +117,6 @@ const sample = "<b>";
             (json!({"name": "UserCard", "attributes": {"user": null}}), Some(8)),
             (json!({"name": "b", "attributes": {"class": "big one"}, "text": "Save", "root": true}), None),
             (json!({"name": "hr", "attributes": {}}), None),
-            (json!({"name": "b", "attributes": {}, "line": 7}), Some(6)),
-            (json!({"name": "b", "attributes": {}, "line": 9}), None),
         ] {
             assert_eq!(line_of_tag(FILE, &serde_json::from_value(tag.clone()).unwrap()), line, "{tag}");
         }

@@ -28,16 +28,14 @@ export function explain(subject: Element | undefined, questions: Question[], too
 
 function ownersOf(element: Element, tools: Tools): Owner[] {
   for (const at of lineage(element)) {
-    const owners = quietly(
-      () => reactOwners(at, tools) ?? templateOwners(at, tools.isBuilt)?.map((owner) => plain(owner, tools)),
-    );
+    const owners = quietly(() => reactOwners(at, tools) ?? templateOwners(at)?.map((owner) => plain(owner, tools)));
     if (owners) return at === element ? owners : owners.map((owner, index) => (index > 0 ? owner : inexact(owner)));
   }
   return [];
 }
 
-function templateOwners(element: Element, isBuilt = true): TemplateOwner[] | undefined {
-  return vueOwners(element) ?? svelteOwners(element, isBuilt);
+function templateOwners(element: Element): TemplateOwner[] | undefined {
+  return vueOwners(element) ?? svelteOwners(element);
 }
 
 function plain({ site, name, props, state }: TemplateOwner, { preview }: Tools): Owner {

@@ -29,5 +29,6 @@ export function noteWarning(args: unknown[]): void {
     if (!key) break;
     props[key] = text ? text.replace(/^"|"$/g, "") : args[++index];
   }
-  warnedOf = name && `${name} ${stringify(preview(props))}`;
+  // The same error is warned of again in each component that it passes on its way out.
+  warnedOf ??= name && `${name} ${stringify(preview(props))}`;
 }

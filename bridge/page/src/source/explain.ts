@@ -5,7 +5,6 @@ import { loadModule } from "../core/lazy";
 import { lineage } from "../dom/tree";
 import type * as SourceModule from "../lazy/source";
 import { fiberOf } from "./fiber";
-import { isBuilt } from "./hot";
 import { preview } from "./preview";
 import { births } from "./react";
 
@@ -31,7 +30,7 @@ export async function explain(element: Element | undefined, questions: Question[
   const rendered = element && lineage(element).some((at) => fiberOf(at) || hasTemplate(at));
   if (!rendered && questions.length === 0) return undefined;
   try {
-    return (await sourceModule()).explain(element, questions, { births, preview, isBuilt: isBuilt() });
+    return (await sourceModule()).explain(element, questions, { births, preview });
   } catch {
     return undefined;
   }

@@ -13,10 +13,6 @@ type Reader = (message: Message) => void;
 
 let lastErrors = "";
 
-export function isBuilt(): boolean {
-  return !lastErrors;
-}
-
 /** The listener for a socket's messages, if it may be a dev server's. */
 export function hotListener(url: string, protocols: unknown): ((data: unknown) => void) | undefined {
   const path = new URL(url).pathname;
@@ -60,14 +56,14 @@ function webpackErrors(errors: Message[]): void {
 /** Its socket's path is a common one, so it is known by its greeting. */
 function webpackReader(): Reader {
   let greeted = false;
-  let edited: string[] | undefined;
+  let edited = false;
   return ({ type, data }) => {
     greeted ||= type === "hot" || type === "liveReload";
     if (!greeted) return;
-    if (type === "invalid") edited = [...(edited ?? []), data];
+    if (type === "invalid") edited = true;
     else if (type === "errors") webpackErrors(data);
-    else if (edited && /^(ok|warnings)$/.test(type)) updated(edited);
-    if (/^(ok|still-ok|warnings|errors)$/.test(type)) edited = undefined;
+    else if (edited && /^(ok|warnings)$/.test(type)) updated([]);
+    if (/^(ok|still-ok|warnings|errors)$/.test(type)) edited = false;
   };
 }
 

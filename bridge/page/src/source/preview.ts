@@ -22,7 +22,7 @@ function isSecret(text: string): boolean {
     microtask(() => {
       secrets = undefined;
     });
-    secrets = rootsBelow(document)
+    secrets = [document, ...rootsBelow(document)]
       .flatMap((root) => [...root.querySelectorAll<HTMLInputElement>("input,textarea")])
       .filter((field) => field.value && isSecretField(field))
       .map((field) => field.value);

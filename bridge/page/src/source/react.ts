@@ -10,6 +10,7 @@ export interface Renderer {
 }
 
 interface DevToolsHook {
+  renderers?: Map<number, Renderer>;
   inject(renderer: Renderer): number;
 }
 
@@ -37,12 +38,15 @@ export function meetReact(realm: Realm): void {
   const hook = host[HOOK] as DevToolsHook;
   const inject = hook.inject;
   let watching = false;
+  const meet = (renderer: Renderer): void => {
+    if (renderer.bundleType !== DEVELOPMENT) return;
+    renderers.push(renderer);
+    if (!watching) quietly(() => watchBirths(realm));
+    watching = true;
+  };
+  hook.renderers?.forEach(meet);
   hook.inject = function (renderer) {
-    if (renderer.bundleType === DEVELOPMENT) {
-      renderers.push(renderer);
-      if (!watching) quietly(() => watchBirths(realm));
-      watching = true;
-    }
+    meet(renderer);
     return inject.call(this, renderer);
   };
 }

@@ -7,8 +7,8 @@ import { now, type Realm } from "../core/native";
 import { documentId } from "../core/outbox";
 
 const MAX_SCRIPTS = 5000;
-/** An edit to a Vue template replaces only part of the module in the page. */
-const FLEETING = /\/_next\/static\/|\.hot-update\.js|\.vue($|\?t=)/;
+/** An edit to a Vue or Svelte file may replace only part of its module in the page, or none. */
+const FLEETING = /\/_next\/static\/|\.hot-update\.js|\.(vue|svelte)($|\?t=)/;
 
 const known = new Map<string, LoadedScript>();
 const since = Math.floor(now() - performance.now());

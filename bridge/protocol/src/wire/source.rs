@@ -44,6 +44,12 @@ pub enum Site {
         file: String,
         tag: Tag,
     },
+    /// An opening tag on this line, from 1, of a component file as it was compiled.
+    Line {
+        file: String,
+        line: u32,
+        tag: String,
+    },
     /// A variable of a component file.
     Variable {
         file: String,
@@ -58,8 +64,6 @@ pub enum Site {
 #[cfg_attr(test, derive(ts_rs::TS), ts(export, export_to = "source.ts", optional_fields))]
 pub struct Tag {
     pub name: String,
-    /// Where the compiler saw it, if it says.
-    pub line: Option<u32>,
     /// What the framework holds for it; values other than short text are null.
     #[cfg_attr(test, ts(type = "Record<string, string | null>"))]
     pub attributes: BTreeMap<String, Option<String>>,

@@ -18,8 +18,6 @@ interface Child {
 export interface Tools {
   births: WeakMap<object, Birth>;
   preview: Preview;
-  /** False while the dev server reports an error. */
-  isBuilt: boolean;
 }
 
 export function reactOwners(element: Element, { births, preview }: Tools): Owner[] | undefined {
@@ -80,9 +78,10 @@ function latestStack(fiber: Fiber): Error | undefined {
   return elements.find((element) => element?.props === fiber.memoizedProps)?._debugStack;
 }
 
-/** React takes only so many stacks a second. */
+/** React takes only so many stacks a second, and WebKit drops the frame of a function that returns an element. */
 function isPlaceholder(error: Error): boolean {
-  return /\bUnknownOwner\b/.test(error.stack ?? "");
+  const [first, second] = framesOf(error);
+  return /UnknownOwner|react.stack.bottom.frame|native code/.test(`${first} ${second}`);
 }
 
 /** The stack of any element that the same component wrote, which at least has the file. */

@@ -41,8 +41,7 @@ interface Meta {
   component?: Context | null;
 }
 
-/** Unless the last edit `isBuilt`, the lines that Svelte holds are those of an earlier text. */
-export function svelteOwners(element: Element, isBuilt: boolean): TemplateOwner[] | undefined {
+export function svelteOwners(element: Element): TemplateOwner[] | undefined {
   const { loc, parent, component } = (element as { __svelte_meta?: Meta }).__svelte_meta ?? {};
   if (!loc) return undefined;
   let context = component ?? null;
@@ -51,8 +50,7 @@ export function svelteOwners(element: Element, isBuilt: boolean): TemplateOwner[
     while (context && fileOf(context) !== file) context = context.p;
     const own = context;
     context = own?.p ?? null;
-    const tag = { name, line, attributes: {}, root: false };
-    const site: Site = isBuilt ? { kind: "tag", file, tag } : { kind: "file", file };
+    const site: Site = { kind: "line", file, line, tag: name };
     return { site, name: nameOfFile(file), file, props: () => propsOf(own), state: () => (own ? stateOf(own) : {}) };
   };
   // Svelte 4, which alone has `char`, counts lines from 0.
