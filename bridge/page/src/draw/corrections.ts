@@ -7,8 +7,13 @@ import { isFrame, styleOf } from "../dom/tree";
 
 export const corrections: SnapdomPlugin = {
   name: "tabwire",
-  // The library's own `exclude` either leaves a spacer, or resizes the boxes of scrolled elements.
-  resolveNode: (element) => (isOwnNode(element) ? null : undefined),
+  resolveNode(element) {
+    // The library's own `exclude` either leaves a spacer, or resizes the boxes of scrolled elements.
+    if (isOwnNode(element)) return null;
+    // The copy carries computed styles. A sheet's text may be older than its rules, and would override them.
+    if (element.tagName === "STYLE" && element.getRootNode().nodeType === 9) return null;
+    return isFrame(element) && !element.contentDocument ? greyBox(element) : undefined;
+  },
   afterClone({ nodeMap }) {
     for (const [copy, original] of nodeMap as Map<HTMLElement, HTMLElement>) {
       if (isSecretField(original)) hideValue(copy as HTMLInputElement, original as HTMLInputElement);
@@ -24,6 +29,12 @@ function hideValue(copy: HTMLInputElement, original: HTMLInputElement): void {
   if (copy.localName === "textarea") copy.textContent = dots;
   else copy.setAttribute("value", dots);
   copy.value = dots;
+}
+
+function greyBox({ offsetWidth, offsetHeight }: HTMLElement): HTMLElement {
+  const box = document.createElement("div");
+  box.style.cssText = `width:${offsetWidth}px;height:${offsetHeight}px;background:#ccc`;
+  return box;
 }
 
 /** The library stands a block in for every frame, which would move what follows an inline one. */

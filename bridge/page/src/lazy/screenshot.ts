@@ -10,6 +10,7 @@ import { undrawable } from "../draw/gaps";
 
 /** Some clients take no result over 1 MB. */
 const PNG_CHARACTERS = 900_000;
+const GREY = '<svg xmlns="http://www.w3.org/2000/svg"><rect width="100%" height="100%" fill="#ccc"/></svg>';
 
 export interface Drawing extends Framing {
   canvas: HTMLCanvasElement;
@@ -43,8 +44,10 @@ async function drawNow({ root, area, scale }: Framing, nativeFetch: typeof windo
   const unread = new Set<string>();
   fetchThrough(async (url, options) => {
     const response = await nativeFetch(url, options).catch(() => undefined);
-    if (!response?.ok) unread.add(String(url));
-    return response ?? Response.error();
+    if (response?.ok) return response;
+    // The library remembers a failure and would not ask again, so that the next picture could not report it.
+    unread.add(String(url));
+    return new Response(GREY, { headers: { "content-type": "image/svg+xml" } });
   });
   const pixels = (side: number): number => Math.max(1, Math.round(side * scale));
   try {

@@ -33,11 +33,12 @@ export function setStyle({ selector, properties }: SetStyle, { session }: Comman
 function declare(element: HTMLElement, name: string, value: string, important: boolean): Undo {
   const { style } = element;
   const before = { attribute: element.getAttribute("style"), cssText: style.cssText };
-  // It stays important only where a style sheet's own !important would hide the preview.
-  style.setProperty(name, value, "important");
-  const wanted = styleOf(element).getPropertyValue(name);
-  if (!important) style.setProperty(name, value);
-  if (styleOf(element).getPropertyValue(name) !== wanted) style.setProperty(name, value, "important");
+  const tried = (priority: string): string => {
+    style.setProperty(name, value, priority);
+    return styleOf(element).getPropertyValue(name);
+  };
+  // Unless asked for, it stays important only where a style sheet's own !important would hide the preview.
+  if (tried("") === tried("important") && !important) style.setProperty(name, value);
   const after = { cssText: style.cssText, value: style.getPropertyValue(name) };
   return () => {
     if (style.cssText === after.cssText) {
