@@ -1,7 +1,7 @@
 // Roles, names and states, as assistive technology would have them.
 
 import { computeAccessibleName, getRole } from "dom-accessibility-api";
-import { microtask } from "../core/native";
+import { memoForNow } from "./memo";
 import { isSecretField } from "./secrets";
 import { collapse } from "./text";
 import { type Root, styleOf } from "./tree";
@@ -61,21 +61,16 @@ export function nameOf(element: Element): string {
   }
 }
 
-/** Each root's labels by their control. Kept only until the running script ends, since the page may then change. */
-const labelIndex = new Map<Root, Map<Element | null, Element[]>>();
+const labelsIn = memoForNow((root: Root) => {
+  const byControl = new Map<Element | null, Element[]>();
+  for (const label of root.querySelectorAll("label")) {
+    if (label.control) byControl.set(label.control, [...(byControl.get(label.control) ?? []), label]);
+  }
+  return byControl;
+});
 
 function labelsOf(control: Element): Element[] {
-  const root = control.getRootNode() as Root;
-  let index = labelIndex.get(root);
-  if (!index) {
-    index = new Map();
-    for (const label of root.querySelectorAll("label")) {
-      index.set(label.control, [...(index.get(label.control) ?? []), label]);
-    }
-    labelIndex.set(root, index);
-    microtask(() => labelIndex.delete(root));
-  }
-  return index.get(control) ?? [];
+  return labelsIn(control.getRootNode() as Root).get(control) ?? [];
 }
 
 /** ARIA states, and the native ones that they stand for. */

@@ -1,5 +1,6 @@
 // Frameworks reuse a row's nodes for other data, so an element that is still there may stand for something else.
 
+import { memoForNow } from "./memo";
 import { textOf } from "./text";
 
 const ROW = "tr,li,[role=row],[role=listitem],[role=option]";
@@ -15,16 +16,16 @@ export interface RowMemo {
   firstText?: string;
 }
 
+// One row may hold thousands of controls, and each row is also two others' neighbour.
+const rowText = memoForNow((row: Element | null) => (row ? textOf(row, ROW_TEXT) : ""));
+const leadingText = memoForNow(firstText);
+
 export function memoRow(element: Element): RowMemo | undefined {
   const marked = element.closest(ROW);
   const row = marked ?? repeatedBox(element);
   if (!row) return undefined;
-  const neighbours = [row.previousElementSibling, row.nextElementSibling];
-  return {
-    text: textOf(row, ROW_TEXT),
-    neighbours: neighbours.map((neighbour) => (neighbour ? textOf(neighbour, ROW_TEXT) : "")),
-    firstText: marked ? firstText(marked) : undefined,
-  };
+  const neighbours = [row.previousElementSibling, row.nextElementSibling].map(rowText);
+  return { text: rowText(row), neighbours, firstText: marked ? leadingText(marked) : undefined };
 }
 
 /** An edit changes one row and keeps its start. A removal, a sort or a new page of data does more. */

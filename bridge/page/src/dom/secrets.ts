@@ -1,5 +1,7 @@
 // Which form fields hold a credential. Their values go to the hub only to be replaced by a mark.
 
+import { rootsBelow } from "./tree";
+
 const SECRET_AUTOCOMPLETE = /password|one-time-code|cc-number|cc-csc/i;
 const SECRET_NAME =
   /passw(or)?d|passphrase|passcode|secret|token(?!s|i[sz])|api.?key|private.?key|[cx]srf|card.?number|(^|[^a-z])(pwd|pass|pin|otp|cvv|cvc)($|[^a-z])/i;
@@ -21,4 +23,10 @@ export function isSecretField(element: Element): boolean {
 export function secretsIn(elements: Iterable<Element>): string[] {
   const fields = [...elements].filter(isSecretField) as HTMLInputElement[];
   return [...new Set(fields.flatMap((field) => [field.value, field.defaultValue]))].filter(Boolean);
+}
+
+/** Also true of a web component around a secret field, whose own `value` mirrors the field's. */
+export function hasSecretValue(element: Element): boolean {
+  const roots = element.shadowRoot && element.hasAttribute("value") ? rootsBelow(element) : [];
+  return [element, ...roots.flatMap((root) => [...root.querySelectorAll("input,textarea")])].some(isSecretField);
 }

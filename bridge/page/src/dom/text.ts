@@ -11,14 +11,11 @@ export function collapse(text: string): string {
   return text.replace(/\s+/g, " ").trim();
 }
 
-/** Bounds the work on an element that holds mostly white space. */
-const MAX_TEXT_NODES = 1000;
-
 /** The start of `textContent`, with white space collapsed, less what a secret textarea holds. */
 export function textOf(element: Element, limit: number): string {
   const walker = document.createTreeWalker(element, NodeFilter.SHOW_TEXT);
   let text = "";
-  for (let seen = 0; seen < MAX_TEXT_NODES && text.length <= limit + 2 && walker.nextNode(); seen++) {
+  while (text.length <= limit + 2 && walker.nextNode()) {
     const { data, parentElement } = walker.currentNode as Text;
     if (!parentElement || !isSecretField(parentElement)) text = (text + data).replace(/\s+/g, " ");
   }

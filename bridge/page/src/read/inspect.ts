@@ -5,7 +5,7 @@ import { isEditor, nameOf, roleOf, statesOf } from "../dom/a11y";
 import { clippingOf, overflowOf } from "../dom/clipping";
 import { describe, shortName } from "../dom/describe";
 import { findOne } from "../dom/find";
-import { isSecretField } from "../dom/secrets";
+import { hasSecretValue, isSecretField } from "../dom/secrets";
 import { clip, textOf } from "../dom/text";
 import { lineage, styleOf } from "../dom/tree";
 import { hiddenReason, hitTest, rectOf } from "../dom/visibility";
@@ -46,7 +46,7 @@ export async function inspect({ selector, properties }: Inspect): Promise<object
     pseudo: pseudoContent(element),
     state: formState(element),
     requested: properties.length > 0 ? requestedStyles(element, properties) : undefined,
-    secret: isSecretField(element),
+    secret: hasSecretValue(element),
     explanation: await explain(element, [...asked, ...obstaclesOf(element, occludedBy)]),
   };
 }

@@ -6,7 +6,7 @@ import type { CommandContext } from "../core/feature";
 import { stringify } from "../core/native";
 import { describe } from "../dom/describe";
 import { findOne } from "../dom/find";
-import { isSecretField } from "../dom/secrets";
+import { hasSecretValue } from "../dom/secrets";
 import { isText, styleOf } from "../dom/tree";
 import { override, type Undo } from "./overrides";
 import { cssName } from "./styles";
@@ -62,7 +62,7 @@ function scratchStyle(cssText: string): CSSStyleDeclaration {
 
 export function setAttribute({ selector, name, value }: SetAttribute, { session }: CommandContext): object {
   const element = findOne(selector);
-  const wasSecret = isSecretField(element);
+  const wasSecret = hasSecretValue(element);
   override(session, element, () => {
     const before = element.getAttribute(name);
     try {
