@@ -15,14 +15,14 @@ export function load(page: typeof globalThis, hub: string): void {
   const src = `${hub}/tabwire.js`;
   const fetch = page.fetch.bind(page);
   const setTimeout = page.setTimeout.bind(page);
-  const run = (source: { text: string } | { src: string }) => {
+  const run = (source: { text: string } | { src: string; crossOrigin: string }) => {
     const nonce = document.querySelector<HTMLElement>("script[nonce], meta[nonce]")?.nonce;
     // Gone again at once, so that hydration never meets it.
     document.documentElement.appendChild(Object.assign(document.createElement("script"), { nonce }, source)).remove();
   };
   const runOnceUp = (pause: number): Promise<unknown> =>
     fetch(`${hub}/tabwire/ping`, { cache: "no-store", credentials: "omit" }).then(
-      () => run({ src }),
+      () => run({ src, crossOrigin: "anonymous" }),
       () => setTimeout(() => runOnceUp(Math.min(pause * 2, 3000)), pause),
     );
 

@@ -7,7 +7,12 @@ export function tabwire(options?: Options) {
     name: "tabwire",
     apply: (_config: unknown, { command }: { command: string }) => command === "serve" && !process.env.VITEST,
     transformIndexHtml: () => [
-      { tag: "script", attrs: { src: `${hubUrl(options)}/tabwire.js` }, injectTo: "head-prepend" as const },
+      // Browsers hide the details of an error that passes through a script of another origin, unless it came by CORS.
+      {
+        tag: "script",
+        attrs: { src: `${hubUrl(options)}/tabwire.js`, crossorigin: true },
+        injectTo: "head-prepend" as const,
+      },
     ],
     // Frameworks write their own HTML, but Vite's client is the first module of every page, and imports this file.
     transform: (code: string, id: string) =>

@@ -7,7 +7,7 @@ import { crashedComponent } from "../source/crash";
 import { cap } from "./cap";
 import { serialize } from "./serialize";
 import { stackOf } from "./stack";
-import { listen } from "./wrap";
+import { justThrown, listen } from "./wrap";
 
 function report(method: string, what: unknown, place?: string): void {
   const stack = quietly(() => stackOf(what)) ?? place;
@@ -33,14 +33,16 @@ export function reportFailedLoad(what: string, url: string, status?: number): vo
 export function captureErrors(realm: Realm): void {
   listen<ErrorEvent>(realm, "error", (event) => {
     if (event.target === realm) {
-      report("uncaught", event.error ?? event.message, frameAt(event.filename, event.lineno, event.colno));
+      const muted = event.message === "Script error." ? justThrown() : undefined;
+      report("uncaught", event.error ?? muted ?? event.message, frameAt(event.filename, event.lineno, event.colno));
       return;
     }
     const { localName, currentSrc, src, href } = event.target as HTMLImageElement & {
       href?: string | SVGAnimatedString;
     };
     const url = currentSrc || src || (typeof href === "object" ? href.baseVal : href);
-    if (!url || !event.isTrusted) return;
+    // An empty `src` reads as the page's own address.
+    if (!url || url === realm.document.baseURI || !event.isTrusted) return;
     const timing = realm.performance.getEntriesByName(url).pop() as PerformanceResourceTiming | undefined;
     reportFailedLoad(`<${localName}>`, url, timing?.responseStatus);
   });

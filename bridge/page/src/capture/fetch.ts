@@ -9,6 +9,7 @@ import { mockedFetch } from "./mock-fetch";
 import { takeMock } from "./mocks";
 import { absoluteUrl, type Exchange, headerRecord, startExchange } from "./requests";
 import { errorText } from "./serialize";
+import { disown } from "./stack";
 import { followStreams, readCopy } from "./streams";
 import { wrap } from "./wrap";
 
@@ -61,6 +62,12 @@ function receive(exchange: Exchange, response: Response): void {
   );
 }
 
+function fail(exchange: Exchange, error: unknown, signal: AbortSignal | undefined): void {
+  const isAborted = signal?.aborted && peek(error, "name") !== "TimeoutError";
+  exchange.end({ error: isAborted ? ABORTED : errorText(error) });
+  disown(error);
+}
+
 export function captureFetch(realm: Realm): void {
   followStreams(realm);
   wrap(realm, "fetch", (proceed, _, [input, init]) => {
@@ -68,17 +75,11 @@ export function captureFetch(realm: Realm): void {
     if (!started) return proceed();
     const { exchange, mock, url, signal } = started;
     const outcome = mock ? mockedFetch(realm, mock, url, signal, proceed) : (proceed() as Promise<Response>);
-    // The app gets the derived promise, so a failure that it ignores is still reported as unhandled, once.
-    return outcome.then(
-      (response) => {
-        quietly(() => receive(exchange, response));
-        return response;
-      },
-      (error) => {
-        const isAborted = quietly(() => signal?.aborted && peek(error, "name") !== "TimeoutError");
-        quietly(() => exchange.end({ error: isAborted ? ABORTED : errorText(error) }));
-        throw error;
-      },
+    outcome.then(
+      (response) => quietly(() => receive(exchange, response)),
+      (error) => quietly(() => fail(exchange, error, signal)),
     );
+    // The app gets a promise that has no handler yet, so a failure that it ignores is still reported, once.
+    return outcome.then();
   });
 }

@@ -11,9 +11,9 @@ function arrive(how: string): void {
   emit({ type: "navigation", url: cap(address), how });
 }
 
-/** Routers call `replaceState` just to keep state, and one move can fire several events. */
+/** Routers call `replaceState` just to keep state, and one move can be heard of in several ways. */
 function move(how: string): void {
-  if (location.href !== address) arrive(how);
+  if (location.href !== address) arrive(location.href.split("#")[0] === address.split("#")[0] ? "hash" : how);
 }
 
 export function captureNavigation(): void {
@@ -22,7 +22,10 @@ export function captureNavigation(): void {
   listen<PageTransitionEvent>(window, "pageshow", (event) => event.persisted && arrive("back_forward"));
   after(History.prototype, "pushState", () => move("push"));
   after(History.prototype, "replaceState", () => move("replace"));
-  listen(window, "popstate", () => move(location.href.split("#")[0] === address.split("#")[0] ? "hash" : "pop"));
+  listen(window, "popstate", () => move("pop"));
   const { navigation } = window as { navigation?: EventTarget };
-  if (navigation) listen(navigation, "navigatesuccess", () => move("push"));
+  if (!navigation) return;
+  listen<Event & { navigationType: string }>(navigation, "currententrychange", ({ navigationType }) =>
+    move(navigationType === "traverse" ? "pop" : navigationType),
+  );
 }

@@ -18,11 +18,22 @@ export function callerStack(): string {
   if (limit !== undefined) V8Error.stackTraceLimit = FRAMES;
   const { stack } = new Error();
   if (limit !== undefined) V8Error.stackTraceLimit = limit;
-  const frames = String(stack).split("\n", FRAMES + 1);
-  return cap(
-    frames.filter((line) => line !== "Error" && !line.includes(`${hubUrl}/tabwire`)).join("\n"),
-    STACK_CHARACTERS,
-  );
+  return cap(withoutOwnFrames(String(stack).replace(/^Error\n/, "")), STACK_CHARACTERS);
+}
+
+function withoutOwnFrames(stack: string): string {
+  const lines = stack.split("\n");
+  return lines.filter((line) => !line.includes(`${hubUrl}/tabwire`)).join("\n");
+}
+
+/**
+ * Takes Tabwire's frames out of an error that the browser made for the app. Chromium would otherwise put the error down
+ * to a script of another origin, and keep it from the app's `unhandledrejection` listeners.
+ */
+export function disown(error: unknown): void {
+  const stack = peek(error, "stack");
+  if (typeof stack === "string" && stack.includes(`${hubUrl}/tabwire`))
+    (error as Error).stack = withoutOwnFrames(stack);
 }
 
 /** A `callerStack` that gives up in a flood, since a stack costs more than all the rest of a console call. */

@@ -7,7 +7,7 @@ import { hotListener } from "../source/hot";
 import { binarySummary } from "./bodies";
 import { cap } from "./cap";
 import { isObject } from "./inspect";
-import { after, listen } from "./wrap";
+import { after, listen, relay } from "./wrap";
 
 /** A dev server's hot updates are no part of the app. */
 const DEV_SERVER = /vite-(hmr|ping)|\/_next\/[\w-]*hmr/;
@@ -41,7 +41,7 @@ export function captureWebSockets(realm: Realm): void {
   const { prototype } = realm.WebSocket;
   realm.WebSocket = prototype.constructor = new Proxy(realm.WebSocket, {
     construct(target, args, subclass) {
-      const socket = Reflect.construct(target, args, subclass);
+      const socket = relay(() => Reflect.construct(target, args, subclass));
       quietly(() => watch(socket, args[1]));
       return socket;
     },
