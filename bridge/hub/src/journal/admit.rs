@@ -19,10 +19,11 @@ pub const CUT: &str = "…[truncated from ";
 
 /// Returns about how much memory the event then takes.
 pub(super) fn admit(redactor: &Redactor, event: &mut Event) -> usize {
-    let mut admission = Admission { redactor, bytes: 0 };
+    let mut admission = Admission { redactor, bytes: 0, is_capped: false };
     redactor.thoroughly(|| {
         admission.bytes = size_of::<Entry>();
         admission.event(event);
+        admission.is_capped = true;
     });
     admission.bytes
 }
@@ -30,6 +31,8 @@ pub(super) fn admit(redactor: &Redactor, event: &mut Event) -> usize {
 struct Admission<'a> {
     redactor: &'a Redactor,
     bytes: usize,
+    /// Marks may have taken text past its cap, and must not be cut.
+    is_capped: bool,
 }
 
 impl Admission<'_> {
@@ -111,6 +114,7 @@ impl Admission<'_> {
 
     fn field(&mut self, name: &str, text: &mut String, limit: usize) {
         let (content, ending) = split_cut(text);
+        let limit = if self.is_capped { content.len() } else { limit };
         let kept = self.redactor.field(name, content, limit);
         if content.len() > limit && ending.is_empty() {
             *text = format!("{kept}{CUT}{}]", content.chars().count());

@@ -5,6 +5,8 @@ mod names;
 mod pairs;
 mod shapes;
 mod structured;
+#[cfg(test)]
+mod tests;
 
 use std::{
     borrow::Cow,

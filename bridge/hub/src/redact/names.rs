@@ -8,6 +8,9 @@ pub(super) const COOKIE: &str = "cookie";
 pub(super) const STEMS: &str =
     "pass|pwd|secret|token|key|auth|cookie|jwt|sig|code|sess|sid|otp|cv[vc]|credential|[cx]srf";
 
+const NOT_CREDENTIAL_TOKENS: &str = "page next continuation pagination sync cancel design color theme";
+const CREDENTIAL_KEYS: &str = "api access secret private auth session signing encryption license master subscription role account admin functions";
+
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Name {
     /// Its value is a secret of this kind.
@@ -22,49 +25,33 @@ pub(super) enum Name {
     DoubtfulInUrl,
 }
 
-/// Goes by how the name ends: `accessToken` is a secret, and `token_type` and `max_tokens` are not.
+/// Goes by how the name ends: `accessToken` is a secret, and `token_type` is not.
 pub(super) fn classify(name: &str) -> Option<Name> {
     let tail = &name.as_bytes()[name.len().saturating_sub(48)..];
     let letters = tail.iter().filter(|byte| byte.is_ascii_alphabetic());
     let name: String = letters.map(|byte| char::from(byte.to_ascii_lowercase())).collect();
-    let strip = |name, endings: &[&str]| endings.iter().find_map(|ending| str::strip_suffix(name, ending));
-    let name = strip(&name, &["confirmation", "confirm", "repeat", "again", "hash", "value", "base"]).unwrap_or(&name);
-    let ends = |endings: &[&str]| strip(name, endings).is_some();
+    let affixes = ["confirmation", "confirm", "repeat", "again", "hash", "value", "base"];
+    let name = affixes.iter().find_map(|affix| name.strip_suffix(affix)).unwrap_or(&name);
+    let ends = |endings: &[&str]| endings.iter().any(|ending| name.ends_with(ending));
+    let is_owned_by = |ending: &str, owners: &str| {
+        name.strip_suffix(ending).is_some_and(|start| owners.split(' ').any(|owner| start.ends_with(owner)))
+    };
 
-    if let Some(owner) = name.strip_suffix("token") {
-        let is_cursor = strip(owner, &["page", "next", "continuation", "pagination", "sync", "cancel", "design"]);
-        return is_cursor.is_none().then_some(Name::Secret(TOKEN));
-    }
-    if let Some(owner) = name.strip_suffix("key") {
-        let owners = [
-            "api",
-            "access",
-            "secret",
-            "private",
-            "auth",
-            "session",
-            "signing",
-            "encryption",
-            "license",
-            "master",
-            "subscription",
-            "role",
-            "account",
-            "admin",
-            "functions",
-        ];
-        return strip(owner, &owners).map(|_| Name::Secret("key")).or(owner.is_empty().then_some(Name::DoubtfulInUrl));
-    }
     Some(match name {
         "cookie" | "cookies" | "documentcookie" => Name::Cookie,
         "setcookie" => Name::SetCookie,
         "otp" | "totp" | "cvv" | "cvc" | "dbpass" | "userpass" | "smtppass" => Name::Secret(PASSWORD),
-        "pass" | "pwd" | "codeverifier" => Name::Doubtful,
-        "code" | "sig" | "sid" | "connectsid" => Name::DoubtfulInUrl,
+        "pass" | "pwd" | "codeverifier" | "tokens" => Name::Doubtful,
+        "key" | "code" | "sig" | "sid" | "connectsid" => Name::DoubtfulInUrl,
+        _ if is_owned_by("token", NOT_CREDENTIAL_TOKENS) => return None,
+        _ if name.ends_with("token") => Name::Secret(TOKEN),
+        _ if is_owned_by("key", CREDENTIAL_KEYS) => Name::Secret("key"),
         _ if ends(&["password", "passwd", "passphrase", "passcode"]) => Name::Secret(PASSWORD),
-        _ if ends(&["secret"]) => Name::Secret("secret"),
-        _ if ends(&["authorization"]) => Name::Authorization,
-        _ if ends(&["auth", "jwt", "credential", "credentials", "csrf", "xsrf"]) => Name::Doubtful,
+        _ if name.ends_with("secret") => Name::Secret("secret"),
+        _ if name.ends_with("authorization") => Name::Authorization,
+        _ if ends(&["auth", "jwt", "credential", "credentials", "csrf", "xsrf", "apikeys", "secrets"]) => {
+            Name::Doubtful
+        }
         _ if ends(&["signature", "session", "sessionid", "sessid"]) => Name::DoubtfulInUrl,
         _ => return None,
     })
@@ -72,34 +59,24 @@ pub(super) fn classify(name: &str) -> Option<Name> {
 
 /// What stands where a secret should be, and is often the very bug: `Bearer undefined`, or "Password is too short".
 pub(super) fn is_no_secret(value: &str) -> bool {
-    const STAND_INS: [&str; 9] =
-        ["undefined", "null", "true", "false", "nan", "none", "[object object]", "[object promise]", "[getter]"];
-    const COMPLAINTS: [&str; 18] = [
-        "required",
-        "invalid",
-        "incorrect",
-        "wrong",
-        "missing",
-        "expired",
-        "must",
-        "should",
-        "cannot",
-        "blank",
-        "short",
-        "weak",
-        "least",
-        "match",
-        "characters",
-        "enter",
-        "forgot",
-        "confirm",
-    ];
-    let is_among = |words: &[&str], word: &str| words.iter().any(|listed| listed.eq_ignore_ascii_case(word));
     value.chars().all(|letter| matches!(letter, '*' | '•' | '…' | ' '))
-        || is_among(&STAND_INS, value)
-        || value.starts_with("${")
-        || value.starts_with("{{")
-        || value.trim_end_matches(['.', '!']).split(' ').any(|word| is_among(&COMPLAINTS, word))
+        || is_among("undefined null true false NaN None [Getter]", value)
+        || ["${", "{{", "[object "].iter().any(|start| value.starts_with(start))
+        || is_complaint(value)
+}
+
+/// A validation message starts like a sentence, or like the rest of one. A passphrase such as "my weak spot" does not.
+fn is_complaint(value: &str) -> bool {
+    const OPENINGS: &str = "is must should can't cannot does has too required invalid password token";
+    const FAULTS: &str = "required invalid incorrect wrong missing expired must should cannot blank short weak common \
+        least match characters enter forgot confirm";
+    let mut words = value.trim_end_matches(['.', '!', '?']).split(' ');
+    let is_opened = value.starts_with(char::is_uppercase) || words.clone().take(1).any(|word| is_among(OPENINGS, word));
+    is_opened && words.any(|word| is_among(FAULTS, word))
+}
+
+fn is_among(words: &str, word: &str) -> bool {
+    words.split(' ').any(|listed| listed.eq_ignore_ascii_case(word))
 }
 
 /// Tells a secret from a word, a number, a path or an expression, where the text around it leaves that open.

@@ -10,9 +10,14 @@ use super::{
     names::{self, COOKIE, Name, PASSWORD, STEMS, TOKEN},
 };
 
-/// From the telling part of a name to where its value starts. A blank line parts them in a multipart body.
+/// From the telling part of a name to where its value starts.
 static NAMED: LazyLock<Regex> = LazyLock::new(|| {
-    let pattern = format!(r#"(?i-u)(?:{STEMS})[\w-]*(?:\]|%5D)?(?:\\*["']|&quot;)?(?: ?(?:=>|[:=]) *|%3D|\r\n\r\n)"#);
+    let pattern = format!(
+        r#"(?ix-u) (?:{STEMS}) [\w-]* (?: \] | %5D )?
+        (?: \\*" (?: , | :\x20?\{{ ) \x20? \\*"value )?   # "name":"password","value":… and "token":{{"value":…
+        (?: \\*["'] | &quot; )?
+        (?: \x20? (?: => | [:=] ) \x20* | %3D | \r\n\r\n )  # a blank line in a multipart body"#
+    );
     Regex::new(&pattern).expect("the pattern is valid")
 });
 
@@ -99,14 +104,21 @@ impl<'a> Pair<'a> {
     fn find(&self, finds: &mut Vec<Find<'a>>) -> Option<usize> {
         let rest = &self.text[self.value_at..];
         let is_conditional = self.before.strip_suffix(self.quote).is_some_and(|before| before.ends_with("? "));
-        if is_conditional || rest.starts_with('=') {
+        let is_label = self.link.contains("value") && !self.before.ends_with('"');
+        let is_syntax_error = self.before.ends_with("nexpected ");
+        if is_conditional || is_label || is_syntax_error || rest.starts_with('=') {
             return None;
         }
-        let listed = usize::from(rest.starts_with('[') && !self.quote.is_empty());
-        let quote = leading_quote(&rest[listed..]);
         let found = finds.len();
-        if !quote.is_empty() {
-            self.find_quoted(self.value_at + listed + quote.len(), quote, finds);
+        if rest.starts_with('[') && !self.quote.is_empty() {
+            let mut end = self.value_at;
+            while let Some(item) = self.text[end..].strip_prefix(['[', ',']).map(str::trim_start)
+                && let Some(item_end) = self.find_quoted(self.text.len() - item.len(), finds)
+            {
+                end = item_end;
+            }
+        } else if !leading_quote(rest).is_empty() {
+            self.find_quoted(self.value_at, finds);
         } else if self.link.ends_with('\n') {
             let length = rest.find('\r').filter(|_| self.before.ends_with("name=\""))?;
             find_in_value(self.text, self.value_at..self.value_at + length, self.name, finds);
@@ -116,14 +128,20 @@ impl<'a> Pair<'a> {
         finds[found..].last().map(|find| find.span.end)
     }
 
-    fn find_quoted(&self, start: usize, quote: &str, finds: &mut Vec<Find<'a>>) {
+    /// Returns the end of the string that starts at `at`, if there is a whole one.
+    fn find_quoted(&self, at: usize, finds: &mut Vec<Find<'a>>) -> Option<usize> {
+        let quote = leading_quote(&self.text[at..]);
+        let start = at + quote.len();
         let rest = &self.text[start..];
         // In `log("token:", x)` the quote closes the string that the name is in.
-        if self.quote.is_empty() && rest.starts_with([' ', ',', ':', ';', '+', ')', ']', '}', '>', '\n', '\\']) {
-            return;
+        let closes =
+            self.quote.is_empty() && rest.starts_with([' ', ',', ':', ';', '+', ')', ']', '}', '>', '\n', '\\']);
+        let is_stray = quote != self.quote && !self.before.ends_with(self.quote);
+        if quote.is_empty() || closes || is_stray {
+            return None;
         }
-        let found = finds.len();
-        find_in_value(self.text, start..start + quoted_length(rest, quote), self.name, finds);
+        let (found, end) = (finds.len(), start + quoted_length(rest, quote));
+        find_in_value(self.text, start..end, self.name, finds);
         for find in &mut finds[found..] {
             for _ in 0..quote.len().ilog2() + 1 {
                 if find.secret.contains('\\')
@@ -133,6 +151,7 @@ impl<'a> Pair<'a> {
                 }
             }
         }
+        self.text[end..].starts_with(quote).then_some(end + quote.len())
     }
 
     fn find_bare(&self, finds: &mut Vec<Find<'a>>) {
@@ -162,18 +181,16 @@ impl<'a> Pair<'a> {
         let in_url = is_nested
             || is_assigned && (self.before.ends_with(['?', '&', '#', '[']) || self.before.ends_with("&amp;"))
             || is_assigned && (self.before.is_empty() || rest[word.len()..].starts_with('&'));
-        let value = match in_url {
-            true => {
-                word.split('#').next().and_then(|value| value.split("%26").next().filter(|_| is_nested).or(Some(value)))
-            }
-            false => word.split([',', ';', '}', ']', ')']).next(),
+        let value = match (is_nested, in_url) {
+            (true, _) => word.split("%26").next(),
+            (_, true) => word.split('#').next(),
+            _ => word.split([',', ';', '}', ']', ')']).next(),
         };
-        let value = value.unwrap_or_default();
-        let value = if rest[value.len()..].starts_with('&') || value.len() == rest.len() && in_url {
-            value
-        } else {
-            value.trim_end_matches(['\'', ')', ',', ';', '.'])
-        };
+        let mut value = value.unwrap_or_default();
+        let is_whole = rest[value.len()..].starts_with('&') || value.len() == rest.len() && !self.before.contains(' ');
+        if !(in_url && is_whole) {
+            value = without_position(value.trim_end_matches(['\'', ')', ',', ';', '.']));
+        }
         let is_code = value.starts_with(['{', '[']) || !in_url && (value.starts_with('$') || value.contains('('));
         let is_number = value.len() >= 4 && value.bytes().all(|byte| byte.is_ascii_digit());
         let is_pin = is_number && name == Name::Secret(PASSWORD);
@@ -195,6 +212,13 @@ impl<'a> Pair<'a> {
 
 fn is_name_letter(letter: char) -> bool {
     letter.is_ascii_alphanumeric() || matches!(letter, '_' | '-')
+}
+
+/// In a stack, a line and column follow the URL.
+fn without_position(value: &str) -> &str {
+    let mut parts = value.rsplitn(3, ':');
+    let has_position = parts.by_ref().take(2).all(|number| number.parse::<u32>().is_ok());
+    parts.next().filter(|_| has_position).unwrap_or(value)
 }
 
 /// No value is followed further than this, which keeps the work linear.

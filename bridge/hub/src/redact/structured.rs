@@ -49,7 +49,9 @@ impl Redactor {
 
     fn fields(&self, name: Option<Name>, fields: &mut Map<String, Value>) {
         // `{name: "password", value}` and `{token: {value}}` name their value from beside it and from above.
-        let beside = ["name", "key", "type"].iter().find_map(|key| names::classify(fields.get(*key)?.as_str()?));
+        let named_by = |key| names::classify(fields.get(key)?.as_str()?);
+        let beside =
+            named_by("name").or(named_by("key")).or(named_by("type").filter(|it| *it == Name::Secret(PASSWORD)));
         let mut has_secret_key = false;
         for (key, value) in fields.iter_mut() {
             let inherited = if key == "value" { beside.or(name) } else { None };
