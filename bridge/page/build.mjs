@@ -8,8 +8,24 @@ const outdir = process.argv[2];
 installPackages(here);
 const { build } = await import("esbuild");
 
+/**
+ * dom-accessibility-api uses its array-backed Set even where there is a real one, which makes naming quadratic.
+ * @type {import("esbuild").Plugin}
+ */
+const nativeSet = {
+  name: "native-set",
+  setup: (bundler) => bundler.onLoad({ filter: /polyfills.SetLike\.mjs$/ }, () => ({ contents: "export default Set" })),
+};
+
 /** @satisfies {import("esbuild").BuildOptions} */
-const shared = { absWorkingDir: here, bundle: true, minify: true, target: "es2022", loader: { ".css": "text" } };
+const shared = {
+  absWorkingDir: here,
+  bundle: true,
+  minify: true,
+  target: "es2022",
+  loader: { ".css": "text" },
+  plugins: [nativeSet],
+};
 const lazy = readdirSync(join(here, "src/lazy")).filter((name) => name.endsWith(".ts"));
 rmSync(outdir, { recursive: true, force: true });
 await Promise.all([
