@@ -20,7 +20,23 @@ export const corrections: SnapdomPlugin = {
       if (isFrame(original)) keepInFlow(copy, original);
     }
   },
+  beforeRender: ({ clone, nodeMap }) => keepMargins(clone as HTMLElement, nodeMap as Map<HTMLElement, HTMLElement>),
 };
+
+/**
+ * The library zeroes the top margins that would collapse through the root, and that of every <pre>. Nothing collapses
+ * through <html>, so the whole page would move up.
+ */
+function keepMargins(root: HTMLElement, originals: Map<HTMLElement, HTMLElement>): void {
+  if (root.localName !== "html") return;
+  if (styleOf(document.documentElement).display === "block") root.style.display = "flow-root";
+  for (const [copy, original] of originals) {
+    if (copy !== root && copy.style?.marginTop === "0px") {
+      copy.style.removeProperty("margin-block-start");
+      copy.style.marginTop = styleOf(original).marginTop;
+    }
+  }
+}
 
 function hideValue(copy: HTMLInputElement, original: HTMLInputElement): void {
   const dots = "•".repeat(original.value.length);
