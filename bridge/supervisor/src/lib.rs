@@ -8,5 +8,7 @@ mod table;
 
 pub use output::{Line, Output, Stream, looks_like_error};
 pub use ports::directory_serving;
+#[cfg(unix)]
+pub use process::ignores_hangup;
 pub use process::{Exit, GRACE, Launch, Placement, Process, Signal, State, end_orphans};
 pub use project::{Config, NamedProxy, Project, ProjectError, Script};

@@ -166,7 +166,7 @@ mod signals {
     use std::{convert::Infallible, io};
 
     use futures_util::future::select_all;
-    use tabwire_supervisor::{Process, Signal};
+    use tabwire_supervisor::{Process, Signal, ignores_hangup};
     use tokio::signal::unix::{self, SignalKind};
 
     /// `None` stands for a change of the window's size.
@@ -182,7 +182,8 @@ mod signals {
             (SignalKind::user_defined2(), Some(Signal::User2)),
             (SignalKind::window_change(), None),
         ];
-        kinds.into_iter().map(|(kind, signal)| Ok((unix::signal(kind)?, signal))).collect()
+        let heeded = kinds.into_iter().filter(|&(kind, _)| kind != SignalKind::hangup() || !ignores_hangup());
+        heeded.map(|(kind, signal)| Ok((unix::signal(kind)?, signal))).collect()
     }
 
     pub async fn pass_on(mut signals: Signals, process: &Process) -> Infallible {

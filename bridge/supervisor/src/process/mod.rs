@@ -22,6 +22,8 @@ use std::{
 use sysinfo::ProcessRefreshKind;
 use tokio::sync::watch;
 
+#[cfg(unix)]
+pub use self::terminal::ignores_hangup;
 pub use self::tree::end_orphans;
 use self::{pump::Pump, server::ServerWatch, terminal::Terminal, tree::Tree};
 use crate::{Line, table};

@@ -67,8 +67,11 @@ fn on_pipes(launch: &Launch) -> io::Result<Started> {
     let mut command = Command::new(&launch.command[0]);
     command.args(&launch.command[1..]).current_dir(&launch.directory).env_clear().envs(launch.environment.clone());
     let ((stdout, stdout_writer), (stderr, stderr_writer)) = (io::pipe()?, io::pipe()?);
-    command.stdout(stdout_writer).stderr(stderr_writer);
-    if let Placement::Background { .. } = launch.placement {
+    let in_background = matches!(launch.placement, Placement::Background { .. });
+    // After `2>&1`, only one pipe keeps the lines in order.
+    let is_merged = !in_background && terminal::outputs_are_one();
+    command.stderr(if is_merged { stdout_writer.try_clone()? } else { stderr_writer }).stdout(stdout_writer);
+    if in_background {
         // Open and silent: Vite, esbuild and Tailwind quit when their input ends.
         command.stdin(Stdio::piped());
         #[cfg(unix)]

@@ -76,6 +76,31 @@ pub(super) fn is_interactive() -> bool {
     has_keyboard() && io::stdout().is_terminal() && io::stderr().is_terminal()
 }
 
+/// Whether this program's stdout and stderr lead to the same file or pipe.
+#[cfg(unix)]
+pub(super) fn outputs_are_one() -> bool {
+    use nix::sys::stat::{FileStat, fstat};
+    let identity = |file: FileStat| (file.st_dev, file.st_ino);
+    fstat(io::stdout()).map(identity) == fstat(io::stderr()).map(identity)
+}
+
+#[cfg(windows)]
+pub(super) fn outputs_are_one() -> bool {
+    use std::os::windows::io::AsRawHandle;
+    io::stdout().as_raw_handle() == io::stderr().as_raw_handle()
+}
+
+/// Whether this program runs under `nohup`. If so it must not listen for SIGHUP, or its command would get it too.
+#[cfg(unix)]
+pub fn ignores_hangup() -> bool {
+    use nix::libc::{SIG_IGN, SIGHUP, sigaction};
+    // SAFETY: zeroes are a valid `sigaction`, and with no new action the call only fills it in.
+    unsafe {
+        let mut present: sigaction = std::mem::zeroed();
+        sigaction(SIGHUP, std::ptr::null(), &raw mut present) == 0 && present.sa_sigaction == SIG_IGN
+    }
+}
+
 fn window_size() -> PtySize {
     crossterm::terminal::size()
         .map_or_else(|_| PtySize::default(), |(cols, rows)| PtySize { rows, cols, ..UNSEEN_SIZE })
