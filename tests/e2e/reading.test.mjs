@@ -118,6 +118,12 @@ test("a positioned element is clipped only from its containing block up", async 
   assert.deepEqual((await inspect("#fixed")).clipped, { by: "div#moved", edges: ["right"] });
 });
 
+test("an element whose centre is cut off is still hittable, and nothing is said to cover it", async (t) => {
+  await world.page('<div style="width:20px;overflow:hidden"><button style="width:200px">Long</button></div>', { t });
+  const { hittable, occludedBy, clipped } = await inspect("button");
+  assert.deepEqual([hittable, occludedBy, clipped.edges], [true, undefined, ["right"]]);
+});
+
 test("a form whose fields are named like DOM properties reads like any other", async (t) => {
   const names = ["id", "name", "action", "method", "title", "children", "length", "style", "labels", "value", "type"];
   await world.page(`<form id="f">${names.map((name) => `<input name="${name}">`).join("")}</form>`, { t });

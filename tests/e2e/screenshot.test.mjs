@@ -80,6 +80,15 @@ test("an element is drawn as it is now, also below the fold or scrolled out of i
   assert.match(await agent.error("screenshot", { selector: "#gone" }), /p#gone is hidden \(display:none\)/);
 });
 
+test("margins that collapse at the top of the page, and a <pre>'s, move nothing", async (t) => {
+  const target = '<p style="width:50px;height:20px;background:blue"></p>';
+  await world.page(
+    `<main><h1 style="height:30px;margin:40px">A</h1><pre style="height:9px;margin:60px"></pre>${target}</main>`,
+    { t },
+  );
+  assert.deepEqual((await shoot({ selector: "p" }, [0, 0], [49, 19])).colours, [BLUE, BLUE]);
+});
+
 test("what another origin keeps to itself is named every time, and the rest is drawn", async (t) => {
   const square =
     '<svg xmlns="http://www.w3.org/2000/svg" width="50" height="50"><path d="M0 0h50v50H0z" fill="red"/></svg>';

@@ -24,7 +24,8 @@ const ACCOUNT = `<nav aria-label="Main"><ul><li><a href="/home"><img alt="Home">
     <label><input type="checkbox" checked> Remember me</label>
     <select aria-label="Plan"><option>Free</option><option selected>Pro</option></select>
     <button aria-label="Close">×</button><button disabled>Save</button></form>
-  <div onclick="open()">Card</div><div contenteditable aria-label="Bio">Hello</div>
+  <div onclick="open()">Card</div><label><input type="checkbox" checked hidden>Dark</label><span tabindex="0"></span>
+  <div contenteditable aria-label="Bio">Hello</div>
   <details><summary>More</summary>Folded</details><p hidden>Gone</p>
   <p style="visibility:hidden">Unseen <b style="visibility:visible">Seen</b></p>
   <table><tr><th>Name</th><th></th></tr><tr><td>Bob</td><td>Admin <button>Edit</button></td></tr></table>
@@ -50,6 +51,7 @@ form @
  button "Close" @: "×"
  button "Save" @ disabled
 clickable @: "Card"
+clickable @ checked: "Dark"
 textbox "Bio" @: "Hello"
 button "More" @ collapsed
 "Seen"

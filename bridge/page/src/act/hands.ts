@@ -1,10 +1,10 @@
 // What the gestures borrow from this script, since they are bundled apart and share no state with it.
 
-import { nameOf } from "../dom/a11y";
+import { controlOf, nameOf } from "../dom/a11y";
 import { findAll, findOne } from "../dom/find";
 import { expectLink } from "./navigation";
 import { cancelPress, glideTo, moveTo, pointerState, press, release } from "./pointer";
-import { controlOf, reach, requireEnabled, requireShown } from "./reach";
+import { reach, requireEnabled, requireShown } from "./reach";
 import { turn } from "./turns";
 
 export const hands = {

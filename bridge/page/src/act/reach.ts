@@ -1,7 +1,7 @@
 // Whether a user could act on an element, and where a pointer would reach it.
 
 import { setTimer } from "../core/native";
-import { isDisabled } from "../dom/a11y";
+import { controlOf, isDisabled } from "../dom/a11y";
 import { describe } from "../dom/describe";
 import { contains, lineage, styleOf } from "../dom/tree";
 import { elementAt, hiddenReason, hidingOf, hitTest, type Point, rectOf } from "../dom/visibility";
@@ -22,11 +22,6 @@ export class Refused extends Error {
 
 function labelsOf(element: Element): Element[] {
   return [...((element as HTMLInputElement).labels ?? [])];
-}
-
-/** The control that a label stands for, else the element itself. */
-export function controlOf(element: Element): Element {
-  return (element.localName === "label" && (element as HTMLLabelElement).control) || element;
 }
 
 export function requireEnabled(element: Element): void {

@@ -27,6 +27,11 @@ export function isEditor(element: Element): boolean {
   return element.hasAttribute("contenteditable") && (element as HTMLElement).isContentEditable;
 }
 
+/** The control that a label stands for, else the element itself. */
+export function controlOf(element: Element): Element {
+  return (element.localName === "label" && (element as HTMLLabelElement).control) || element;
+}
+
 export function isDisabled(element: Element): boolean {
   return element.matches(":disabled") || element.closest("[aria-disabled=true]") !== null;
 }

@@ -1,6 +1,7 @@
 // Whether a user can see an element, and whether a pointer would reach it.
 
 import { isOwnNode } from "../core/address";
+import { clippingOf } from "./clipping";
 import { describe } from "./describe";
 import { contains, hostOf, innerRoot, lineage, parentOf, type Root, styleOf } from "./tree";
 
@@ -105,7 +106,17 @@ export function elementAt({ x, y }: Point, root: Root = document): Element | und
 
 /** Tests the centre of the element's part in view. It does not scroll. */
 export function hitTest(element: Element): Hit {
-  const point = centreInView(element);
+  const hit = hitAt(element, centreInView(element));
+  // The centre of a clipped element may lie in the part that is cut off.
+  const clipper = hit.occludedBy && clippingOf(element)?.by;
+  const uncut =
+    clipper &&
+    clipper.ownerDocument === element.ownerDocument &&
+    centreInView(element, clipper.getBoundingClientRect());
+  return uncut ? hitAt(element, uncut) : hit;
+}
+
+function hitAt(element: Element, point: Point | undefined): Hit {
   if (!point) return { hittable: false };
   const [outer, own] = [rectOf(element), element.getBoundingClientRect()];
   const top = elementAt({ x: point.x + outer.x - own.x, y: point.y + outer.y - own.y });
@@ -122,11 +133,12 @@ function showsSlottedText(element: Element, hit: Element): boolean {
   });
 }
 
-function centreInView(element: Element): Point | undefined {
-  const view = element.ownerDocument.defaultView;
-  for (const box of view ? boxesOf(element) : []) {
-    const [left, right] = [Math.max(box.left, 0), Math.min(box.right, view?.innerWidth ?? 0)];
-    const [top, bottom] = [Math.max(box.top, 0), Math.min(box.bottom, view?.innerHeight ?? 0)];
+function centreInView(element: Element, clip?: DOMRect): Point | undefined {
+  const { innerWidth, innerHeight } = element.ownerDocument.defaultView ?? window;
+  for (const box of boxesOf(element)) {
+    const cut = clip ?? box;
+    const [left, right] = [Math.max(box.left, cut.left, 0), Math.min(box.right, cut.right, innerWidth)];
+    const [top, bottom] = [Math.max(box.top, cut.top, 0), Math.min(box.bottom, cut.bottom, innerHeight)];
     if (left < right && top < bottom) return { x: (left + right) / 2, y: (top + bottom) / 2 };
   }
   return undefined;

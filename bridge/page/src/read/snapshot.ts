@@ -1,7 +1,7 @@
 // The page as text and parts with roles. The hub turns them into an outline.
 
 import type { Part, Piece, Snapshot, TakeSnapshot } from "@wire/reading";
-import { nameOf, roleOf, statesOf } from "../dom/a11y";
+import { controlOf, nameOf, roleOf, statesOf } from "../dom/a11y";
 import { findOne } from "../dom/find";
 import { refOf, reserveRefs } from "../dom/refs";
 import { isSecretField } from "../dom/secrets";
@@ -119,7 +119,7 @@ function partOf(element: Element, startsPointer: boolean, inControl: boolean): P
   if (CONTROL.test(role) || named || role === "img" || MEDIA.test(tag)) part.name = clip(nameOf(element), VALUE_SENT);
   if (control || !(inControl || NO_REF.test(role))) part.ref = refOf(element);
   if (control) part.control = true;
-  const states = statesOf(element);
+  const states = statesOf(controlOf(element));
   if (isFrame(element) && !element.contentDocument) states.crossOrigin = true;
   if (tag === "input" && !/^(text|search|checkbox|radio|button|submit)$/.test((element as HTMLInputElement).type)) {
     states.type = (element as HTMLInputElement).type;
@@ -133,14 +133,15 @@ function partOf(element: Element, startsPointer: boolean, inControl: boolean): P
 
 /** React gives every element with an onClick an `onclick`, and its root too. */
 function isClickable(element: Element, startsPointer: boolean): boolean {
-  if (element.localName === "label" && (element as HTMLLabelElement).control?.checkVisibility()) return false;
+  const labelled = controlOf(element);
+  if (labelled !== element) return !labelled.checkVisibility({ visibilityProperty: true });
   const { onclick, tabIndex } = element as HTMLElement;
   const isRoot = (): boolean =>
     element === element.ownerDocument.body || parentOf(element) === element.ownerDocument.body;
   return (
     startsPointer ||
     (Boolean(onclick) && !(isRoot() && element.childElementCount > 0)) ||
-    (element.hasAttribute("tabindex") && tabIndex >= 0) ||
+    (element.hasAttribute("tabindex") && tabIndex >= 0 && (element.hasChildNodes() || element.matches(NAMING))) ||
     element.getAttribute("draggable") === "true"
   );
 }

@@ -9,7 +9,7 @@ const UNLESS_DEFAULT = `box-sizing min-width max-width min-height max-height mar
   grid-template-rows font-weight line-height text-align text-overflow white-space background-color opacity visibility
   transform pointer-events cursor`;
 const DEFAULT_VALUE =
-  /^(|auto|none|normal|visible|0px|0px none .*|content-box|0 1 auto|row|start|clip|400|rgba\(0, 0, 0, 0\))$/;
+  /^(|auto|none|normal|visible|0px|0px [a-z].*|content-box|0 1 auto|row|start|clip|400|rgba\(0, 0, 0, 0\))$/;
 /** Where a value that is usually a default is not one, or the reverse. */
 const DEFAULT_OF: Record<string, string> = {
   opacity: "1",
