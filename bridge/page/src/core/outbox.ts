@@ -1,7 +1,7 @@
 // Events on their way to the hub: queued, sealed into numbered batches, and kept until the hub acknowledges them.
 
 import type { Event, PageEvent } from "@wire/events";
-import { microtask, now, quietly, randomId, stringify } from "./native";
+import { microtask, now, quietly, randomId, setTimer, stringify } from "./native";
 
 /** The journal keeps this many entries of a ring, so queueing more would be wasted. */
 const RING_SIZE = 1000;
@@ -10,6 +10,9 @@ const BATCH_CHARACTERS = 1 << 19;
 const IN_FLIGHT_CHARACTERS = 1 << 21;
 /** A burst of events goes out in a few large batches, since each send costs more than an event does. */
 const IN_FLIGHT_BATCHES = 8;
+/** These rings wait for company. A read of the journal, any other event, or leaving the page sends them sooner. */
+const ROUTINE = ["http", "websocket"];
+const ROUTINE_DELAY_MS = 100;
 
 /** The error of a request that the app called off, which is no failure. */
 export const ABORTED = "aborted";
@@ -33,6 +36,7 @@ let unacknowledged: SealedBatch[] = [];
 let order = 0;
 let seq = 0;
 let scheduled = false;
+let routineTimer: number | undefined;
 let send: ((frame: string) => void) | undefined;
 
 /** Errors and failed requests have rings of their own, so that noise never evicts them. */
@@ -54,7 +58,7 @@ export function beforeFlush(listener: () => void): void {
   flushListeners.push(listener);
 }
 
-/** Queues an event of plain, bounded data. It is sent from a microtask. */
+/** Queues an event of plain, bounded data. It is sent from a microtask, unless it is routine. */
 export function emit(event: Event, ts: number = now()): void {
   const name = ringOf(event);
   const ring = rings.get(name) ?? [];
@@ -64,6 +68,13 @@ export function emit(event: Event, ts: number = now()): void {
   if (ring.push(queued) === 2 * RING_SIZE) {
     ring.splice(0, RING_SIZE);
     dropped[name] = (dropped[name] ?? 0) + RING_SIZE;
+  }
+  if (ROUTINE.includes(name)) {
+    routineTimer ??= setTimer(() => {
+      routineTimer = undefined;
+      flushUnlessCongested();
+    }, ROUTINE_DELAY_MS);
+    return;
   }
   if (scheduled) return;
   scheduled = true;
