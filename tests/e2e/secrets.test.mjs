@@ -108,3 +108,14 @@ test("a secret that lies across a size cap does not show its first part", async 
   }
   assert.doesNotMatch((await agent.call("get_timeline")).text, /ghp_/);
 });
+
+test("the user can turn redaction off, and on again for what was recorded meanwhile", async (t) => {
+  const redact = (redactSecrets) => world.request({ method: "changeSettings", redactSecrets });
+  await redact(false);
+  await world.page(`<script>console.log({ password: "seen-by-consent" })</script>`, { t });
+  assert.deepEqual((await agent.json("get_console_logs"))[0].args, [{ password: "seen-by-consent" }]);
+  await redact(true);
+  for (const tool of ["get_console_logs", "get_timeline"]) {
+    assert.match((await agent.call(tool)).text, /\{"password":"\[redacted:password:15ch:/);
+  }
+});
