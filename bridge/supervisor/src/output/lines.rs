@@ -42,15 +42,25 @@ impl LineSplitter {
         self.plain(&rest)
     }
 
-    /// Progress bars return to the first column and draw again; only their last state counts. Blank lines are dropped.
+    /// Blank lines and bare spinners are dropped.
     fn plain(&self, raw: &str) -> Option<Line> {
-        let states = raw.rsplit('\r').flat_map(|state| state.rsplit("\x1b[1G"));
-        let mut text =
-            states.map(|state| anstream::adapter::strip_str(state).to_string()).find(|text| !text.trim().is_empty())?;
-        text.retain(|character| character == '\t' || !character.is_control());
-        text.truncate(text.trim_end().len());
-        Some(Line { stream: self.stream, text })
+        let shown = if raw.contains(char::is_control) { &last_state(raw)? } else { raw };
+        has_content(shown).then(|| Line { stream: self.stream, text: shown.trim_end().into() })
     }
+}
+
+/// Progress bars return to the first column and draw again.
+fn last_state(raw: &str) -> Option<String> {
+    let states = raw.rsplit('\r').flat_map(|state| state.rsplit("\x1b[1G"));
+    let mut text =
+        states.map(|state| anstream::adapter::strip_str(state).to_string()).find(|text| has_content(text))?;
+    text.retain(|character| character == '\t' || !character.is_control());
+    Some(text)
+}
+
+/// Spinners are drawn in Braille.
+fn has_content(text: &str) -> bool {
+    text.contains(|character: char| !character.is_whitespace() && !('\u{2800}'..='\u{28ff}').contains(&character))
 }
 
 #[cfg(test)]
@@ -68,7 +78,7 @@ mod tests {
 
     #[test]
     fn lines_read_as_a_terminal_shows_them() {
-        let printed = "\x1b[32m➜\x1b[39m http://localhost:\x1b[1m5173\x1b[22m/\r\n\n10%\r100%\r\n\x1b]0;open title\nnext\x07\nName? ";
+        let printed = "\x1b[32m➜\x1b[39m http://localhost:\x1b[1m5173\x1b[22m/\r\n\n⠙\n10%\r100%\r\n\x1b]0;open title\nnext\x07\nName? ";
         assert_eq!(split(printed.as_bytes(), 1), ["➜ http://localhost:5173/", "100%", "next", "Name?"]);
         assert_eq!(split(b"caf\xe9\n", 9), ["caf\u{fffd}"]);
     }

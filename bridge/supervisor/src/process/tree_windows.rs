@@ -11,8 +11,14 @@ use super::{Placement, Signal};
 pub(super) struct Tree(Mutex<Option<Job>>);
 
 impl Tree {
-    pub fn adopt(child: &dyn Child, _mark: &str, _placement: &Placement) -> io::Result<Self> {
-        let job = Job::create_with_limit_info(ExtendedLimitInfo::new().limit_kill_on_job_close())?;
+    pub fn adopt(child: &dyn Child, _mark: &str, placement: &Placement) -> io::Result<Self> {
+        let job = match placement {
+            Placement::Background { .. } => {
+                Job::create_with_limit_info(ExtendedLimitInfo::new().limit_kill_on_job_close())?
+            }
+            // A browser that the command opened must not end with this program.
+            Placement::Foreground => Job::create()?,
+        };
         let handle = child.as_raw_handle().ok_or_else(|| io::Error::other("the process has no handle"))?;
         job.assign_process(handle as isize)?;
         Ok(Self(Mutex::new(Some(job))))
@@ -28,7 +34,9 @@ impl Tree {
 
     /// There is no SIGTERM to wait out.
     pub fn end(&self, _grace: Duration) {
-        self.0.lock().take();
+        if let Some(job) = self.0.lock().take() {
+            let _ = job.set_extended_limit_info(ExtendedLimitInfo::new().limit_kill_on_job_close());
+        }
     }
 }
 

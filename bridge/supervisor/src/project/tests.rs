@@ -140,7 +140,7 @@ fn config_mistakes_name_their_line() {
         (r#"script "a" "b"#, "a double quote is not closed"),
         ("script \"a\" \"b\nscript \"c\" \"d\"", "a double quote is not closed"),
         (r#"script "a" "b" {"#, "this { is not closed"),
-        (r#"proxy "a" http://localhost"#, "this is not valid KDL"),
+        (r#"script "a" ./serve"#, "this is not valid KDL"),
         ("}", "this is not valid KDL"),
     ];
     for switch in ["true", "#true"] {
