@@ -35,8 +35,7 @@ let dropped: Record<string, number> = {};
 let unacknowledged: SealedBatch[] = [];
 let order = 0;
 let seq = 0;
-let scheduled = false;
-let routineTimer: number | undefined;
+const scheduled = { prompt: false, routine: false };
 let send: ((frame: string) => void) | undefined;
 
 /** Errors and failed requests have rings of their own, so that noise never evicts them. */
@@ -69,19 +68,15 @@ export function emit(event: Event, ts: number = now()): void {
     ring.splice(0, RING_SIZE);
     dropped[name] = (dropped[name] ?? 0) + RING_SIZE;
   }
-  if (ROUTINE.includes(name)) {
-    routineTimer ??= setTimer(() => {
-      routineTimer = undefined;
-      flushUnlessCongested();
-    }, ROUTINE_DELAY_MS);
-    return;
-  }
-  if (scheduled) return;
-  scheduled = true;
-  microtask(() => {
-    scheduled = false;
+  const urgency = ROUTINE.includes(name) ? "routine" : "prompt";
+  if (scheduled[urgency]) return;
+  scheduled[urgency] = true;
+  const sendNow = (): void => {
+    scheduled[urgency] = false;
     flushUnlessCongested();
-  });
+  };
+  if (urgency === "routine") setTimer(sendNow, ROUTINE_DELAY_MS);
+  else microtask(sendNow);
 }
 
 function seal(): SealedBatch[] {
