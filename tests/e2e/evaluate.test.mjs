@@ -44,6 +44,14 @@ test("code runs once or not at all, and a failure says which", async (t) => {
   assert.equal(await run("runs"), "0");
 });
 
+test("a promise that never settles is told apart from a page that hangs", async (t) => {
+  await world.page("", { t });
+  assert.match(
+    await agent.error("evaluate", { code: "new Promise(() => {})" }),
+    /ran, but what it awaits is still pending/,
+  );
+});
+
 test("a huge value is cut, and says so", async (t) => {
   await world.page("", { t });
   assert.match(await run("'x '.repeat(5e6)"), /^".{1,12000}truncated from 10000000\]"$/);

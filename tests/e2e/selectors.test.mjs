@@ -58,6 +58,7 @@ test("selectors reach nested shadow roots and a frame that has the script too, i
     for (const selector of forms) {
       const found = await agent.json("inspect_element", { selector });
       assert.deepEqual([found.id, found.hittable, found.a11y.name], [id, true, name], selector);
+      assert.equal((await agent.json("click", { selector })).id, id, selector);
     }
   }
   const { rect, path } = await agent.json("inspect_element", { selector: "#framed" });

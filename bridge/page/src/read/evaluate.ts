@@ -13,7 +13,7 @@ import type { Plan } from "../lazy/syntax";
 type Runnable = () => Promise<unknown>;
 
 /** Leaves time to say that the promise is pending, before the hub calls the page unresponsive. */
-const ANSWER_MARGIN_MS = 500;
+const ANSWER_MARGIN_MS = 750;
 const AsyncFunction = (async () => {}).constructor as new (body: string) => Runnable;
 
 /** Each attempt at a forbidden eval is a violation that the app may report, so there is only one. */

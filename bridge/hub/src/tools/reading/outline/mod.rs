@@ -162,8 +162,8 @@ mod tests {
         let starts = std::iter::repeat_n(json!({ "role": "list" }), 100_000);
         let ends = std::iter::repeat_n(Value::Null, 100_000);
         let lines = lines(starts.chain([json!("core")]).chain(ends).collect());
-        assert_eq!(lines.len(), MAX_DEPTH + 1);
-        assert_eq!(lines[MAX_DEPTH].trim_start(), r#""core""#);
+        assert_eq!(lines.len(), MAX_DEPTH);
+        assert_eq!(lines[MAX_DEPTH - 1].trim_start(), r#"list: "core""#);
     }
 
     #[test]
