@@ -4,7 +4,7 @@
 import { clearTimer, type Realm, setTimer } from "../core/native";
 import { textUnlessBinary } from "./bodies";
 import { BODY_CHARACTERS, cutShort } from "./cap";
-import { after } from "./wrap";
+import { after, wrap } from "./wrap";
 
 const LONGEST_READ_MS = 10_000;
 
@@ -50,12 +50,22 @@ export async function readCopy(
   return textUnlessBinary(kept, message.headers.get("content-type"), length);
 }
 
-export function followStreams({
-  ReadableStream,
-  ReadableStreamDefaultReader,
-  ReadableStreamBYOBReader,
-  Response,
-}: Realm): void {
+/** WebKit turns the abort of a copied body into a TypeError, where apps look for an AbortError. */
+function restoreAborts({ Response, DOMException }: Realm): void {
+  const restore = (error: unknown): never => {
+    const [, message] = /^TypeError: AbortError: (.*)/.exec(String(error)) ?? [];
+    throw message ? new DOMException(message, "AbortError") : error;
+  };
+  for (const name of ["json", "text", "blob", "arrayBuffer", "bytes", "formData"] as const) {
+    wrap(Response.prototype, name, (proceed, response) =>
+      copies.has(response) ? (proceed() as Promise<unknown>).catch(restore) : proceed(),
+    );
+  }
+}
+
+export function followStreams(realm: Realm): void {
+  const { ReadableStream, ReadableStreamDefaultReader, ReadableStreamBYOBReader, Response } = realm;
+  if (navigator.vendor.startsWith("Apple")) restoreAborts(realm);
   const passOn = (from: object, ...heirs: unknown[]): void => {
     const copy = copies.get(from);
     if (copy) for (const heir of heirs) copies.set(heir as object, copy);
