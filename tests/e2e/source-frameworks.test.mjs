@@ -127,6 +127,8 @@ for (const framework of ["vue", "svelte"]) {
 
     await checkElement();
     assertNames(await click(app, "#save"), `POST /api/notes 422  from ${app.at(main, "await fetch")}`);
+    await app.hotEdit(page, main, 'title: ""', 'title: "Groceries"');
+    assertNames(await click(app, "#save"), "POST /api/notes 201");
     if (framework === "vue") {
       assertNames(await click(app, "#visit"), `state App.visits 0 → 1  ${app.at(main, "const visits")}`);
       assertNames(await inspect(app, "hr"), `source ${main} (line unknown)`);
@@ -134,20 +136,22 @@ for (const framework of ["vue", "svelte"]) {
 
     await app.hotEdit(page, note, "<article>", "<article>\n<i></i>\n");
     await checkElement();
-    // Neither framework sends the page an edit that only moves lines.
-    app.edit(note, "<script", "<!-- moved -->\n\n<script");
-    await checkElement();
     const crash = await click(app, "#orphan");
     assertNames(crash, "TypeError", `from ${app.at(note, "author.name")}`);
-    if (framework === "vue") assertNames(crash, 'in Note {"note":{"title":"Orphan","author":null}}');
+    assert.match(crash.text, /(in|crashed component) Note (props )?{"note":{"title":"Orphan","author":null}}/);
 
-    app.edit(note, "author.name", "author?.name");
-    app.edit(main, 'title: ""', 'title: "Groceries"');
-    await eventually(async () => {
-      await page.reload();
-      assertNames(await click(app, "#save"), "POST /api/notes 201");
-      assertNames(await click(app, "#orphan"), '"Orphan"', "no errors logged");
-    });
+    await app.hotEdit(page, note, "author.name", "author?.name");
+    // Vue cannot patch a tree whose render has thrown.
+    if (framework === "vue") await page.reload();
+    assertNames(await click(app, "#orphan"), "no errors logged");
+    assert.match(await page.textContent("article"), /Orphan\s*by , 3 likes/);
+
+    await page.reload();
+    await page.waitForSelector("h2");
+    await checkElement();
+    // An edit that only moves lines may never reach the page.
+    app.edit(note, "<script", "<!-- moved -->\n\n<script");
+    await checkElement();
   });
 }
 
@@ -171,15 +175,19 @@ test("Next.js on Turbopack", async (t) => {
     await page.waitForSelector(`#${round}`, { state: "attached" });
   }
   assertNames(await click(app, "#save"), `422  from ${app.at(list, "await fetch")}`, `hot update: ${note}`);
+  app.edit(list, 'title: ""', 'title: "Groceries"');
+  app.edit(list, "<section>", '<section id="mended">');
+  await page.waitForSelector("#mended");
+  assertNames(await click(app, "#save"), "POST /api/notes 201");
   const crash = await click(app, "#orphan");
   assertNames(crash, `from ${app.at(note, "author.name")}`, 'in Note {"note":{"title":"Orphan","author":null}}');
 
+  // Next.js reloads the page for the first edit after a crash.
+  const reloaded = page.waitForEvent("load");
   app.edit(note, "note.author.name", "note.author?.name");
-  await eventually(async () => {
-    await page.reload();
-    await hydrated();
-    assertNames(await click(app, "#orphan"), '"Orphan"', "no errors logged");
-  });
+  await reloaded;
+  await hydrated();
+  assertNames(await click(app, "#orphan"), '"Orphan"', "no errors logged");
 
   app.edit(server, "<main>", '<main>\n<hr />\n<b id="added" />');
   await page.waitForSelector("#added", { state: "attached" });

@@ -149,6 +149,18 @@ test("a script that was edited after the page loaded it gives no line until the 
   assertNames(await click("#sum"), "from site/public/app.js:4");
 });
 
+test("a frame that reloads runs the edited script, and the error from before keeps its own", async (t) => {
+  site.routes["/framed"] = '<iframe src="/"></iframe>';
+  const page = await open(t, `${site.url}/framed`);
+  t.after(() => writeFileSync(join(root, "site/public/app.js"), APP));
+  assertNames(await click("#sum"), "from site/public/app.js:2");
+  writeFileSync(join(root, "site/public/app.js"), `// Two more\n// lines\n${APP}`);
+  await page.frames()[1].goto(`${site.url}/`);
+  assertNames(await click("#sum"), "from site/public/app.js:4");
+  const stacks = (await agent.json("get_console_logs", { levels: ["error"] })).map(({ stack }) => stack.split(" `")[0]);
+  assert.deepEqual(stacks, Array(2).fill("at total site/public/app.js:4"));
+});
+
 test("the cascade is the browser's: layers, queries, nesting, importance, inheritance and imports", async (t) => {
   site.routes["/cascade"] = `<link rel="stylesheet" href="/style.css">
     <main><p id="one" style="position: relative; top: 0">Text</p><button>Go</button></main>`;

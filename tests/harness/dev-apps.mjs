@@ -1,7 +1,7 @@
 // The apps of tests/apps on their real dev servers, each in a subfolder of a git work tree of its own.
 import assert from "node:assert/strict";
 import { cpSync, mkdirSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { basename, join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { getEncoding } from "js-tiktoken";
 import { repository } from "./paths.mjs";
@@ -103,7 +103,10 @@ export async function startApp(t, world, name, server, { tagged = true, links = 
     edit,
     /** Edits a file, and waits until Vite has swapped it into the page. */
     async hotEdit(page, path, from, to) {
-      const swapped = page.waitForEvent("console", (message) => message.text().includes("hot updated"));
+      // A stylesheet's update goes by the name of the one that imports it.
+      const name = path.endsWith(".css") ? ".css" : basename(path);
+      const isSwap = (text) => text.includes("hot updated") && text.endsWith(name);
+      const swapped = page.waitForEvent("console", (message) => isSwap(message.text()));
       edit(path, from, to);
       await swapped;
       // Fast Refresh has set a shorter timer by now, and timers fire in order.

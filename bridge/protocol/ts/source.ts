@@ -88,7 +88,11 @@ name?: string, before: unknown, after: unknown, site?: Site, };
 /**
  * Component state that an action changed.
  */
-export type StateReport = { changes: Array<StateChange>, memos: Array<KeptMemo>, };
+export type StateReport = { 
+/**
+ * A Svelte component that threw. Its props are getters, which may not be run as the error is captured.
+ */
+crashed?: Component, changes: Array<StateChange>, memos: Array<KeptMemo>, };
 
 export type Styled = { 
 /**

@@ -24,6 +24,8 @@ const PATIENCE: Duration = Duration::from_secs(5);
 const APP_FRAMES: usize = 5;
 /// Of a bundle's hot updates, so many of the newest are searched for a module.
 const MAX_VERSIONS: usize = 200;
+/// A page may announce one load twice, with times this far apart.
+const SAME_LOAD_MS: u64 = 20;
 
 pub struct Lookup {
     pub(super) sources: Arc<Sources>,
@@ -31,7 +33,7 @@ pub struct Lookup {
     pub(super) redactor: Arc<Redactor>,
     pub(super) sheets: Vec<(Sheet, Option<Arc<WrittenSheet>>)>,
     deadline: Instant,
-    /// By document, URL, line and column, and for replaced code by time. `None` is a library's frame.
+    /// By document, URL, line and column, and how many loads of it had gone before. `None` is a library's frame.
     places: HashMap<(DocumentKey, String, [u64; 3]), Option<Place>>,
 }
 
@@ -113,7 +115,7 @@ impl Lookup {
         let is_its_module = |load: &Load| !load.url.contains("type=style") && path_of(&load.url, None).ends_with(&path);
         let loaded = async {
             let load = self.loads(&document, u64::MAX, is_its_module).into_iter().next()?;
-            let script = self.sources.script(&self.page, &document, &load.url).await?;
+            let script = self.sources.script(&self.page, &document, &load.url, 0).await?;
             let original = script.code.only_original().filter(|_| !script.has_changed_since(load.at, load.size))?;
             Some((original.clone(), script.fetched_at))
         };
@@ -148,7 +150,7 @@ impl Lookup {
             return None;
         }
         let (document, since) = self.sources.documents.lock().at(&self.page.tab, ts);
-        let version = if is_replaceable(frame.url) { ts } else { 0 };
+        let version = self.loads(&document, ts, |load| is_replaceable(frame.url) || load.url == frame.url).len() as u64;
         let key = (document, frame.url.to_owned(), [frame.line.into(), frame.column.into(), version]);
         if let Some(known) = self.places.get(&key) {
             return known.clone();
@@ -170,16 +172,20 @@ impl Lookup {
             return self.find_replaceable(frame, document, ts).await;
         }
         script::address(&self.page.url, frame.url)?;
-        let load = self.loads(document, u64::MAX, |load| load.url == frame.url).pop();
+        let loads = self.loads(document, ts, |load| load.url == frame.url);
+        let load = loads.first();
         let is_on_server = !frame.url.starts_with("http");
-        let cached_for =
-            if is_on_server { (document.0.clone(), format!("{}@{ts}", document.1)) } else { document.clone() };
-        let Some(script) = self.sources.script(&self.page, &cached_for, frame.url).await else {
+        // A frame that reloads loads its scripts again, within one document of the tab.
+        let is_reloaded = |load: &&Load| loads.last().is_some_and(|first| load.at - first.at > SAME_LOAD_MS);
+        let version = if is_on_server { ts } else { load.filter(is_reloaded).map_or(0, |load| load.at) };
+        // With a secret taken out of it, the URL is another page's.
+        let script = self.sources.script(&self.page, document, frame.url, version);
+        let Some(script) = (if frame.url.contains("[redacted:") { None } else { script.await }) else {
             return Some(Found::unsure(frame, Doubt::Unfetched));
         };
         // Vite puts the time of a hot update into the URL.
         let updated_at = frame.url.rsplit_once("t=").and_then(|(_, time)| time.get(..13)?.parse().ok()).unwrap_or(0);
-        let loaded_at = load.as_ref().map_or(if is_on_server { ts } else { since }, |load| load.at).max(updated_at);
+        let loaded_at = load.map_or(if is_on_server { ts } else { since }, |load| load.at).max(updated_at);
         if script.has_changed_since(loaded_at, load.and_then(|load| load.size)) {
             let original = script.code.only_original().cloned();
             return Some(
@@ -207,7 +213,7 @@ impl Lookup {
                 let Some(loading) = loading else { break };
                 loading.await
             } else if load.url.contains(".js") {
-                self.sources.script(&self.page, document, &load.url).await
+                self.sources.script(&self.page, document, &load.url, 0).await
             } else {
                 continue;
             };
@@ -247,7 +253,9 @@ impl Lookup {
         work: impl FnOnce(Option<&Files>) -> Option<T> + Send + 'static,
     ) -> Option<T> {
         let (sources, page) = (self.sources.clone(), self.page.clone());
-        tokio::task::spawn_blocking(move || work(sources.projects.files(&page).as_ref())).await.ok()?
+        let working = tokio::task::spawn_blocking(move || work(sources.projects.files(&page).as_ref()));
+        // Time of its own, so that one hanging server does not cost the lines of what was fetched.
+        timeout_at(self.deadline + PATIENCE, working).await.ok()?.ok()?
     }
 }
 

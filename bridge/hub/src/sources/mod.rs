@@ -108,7 +108,7 @@ pub fn note_scripts(hub: &Arc<Hub>, tab: &Tab, Scripts { document, since, loaded
     }
     tokio::spawn(async move {
         for url in fleeting {
-            sources.script(&page, &key, &url).await;
+            sources.script(&page, &key, &url, 0).await;
         }
     });
 }
@@ -124,10 +124,16 @@ fn stacks_of(event: &Event) -> Vec<&str> {
 }
 
 impl Sources {
-    /// Fetched once for a document, by a task that goes on if the caller gives up.
-    async fn script(self: &Arc<Self>, page: &Page, document: &DocumentKey, url: &str) -> Option<Arc<Script>> {
+    /// Fetched once for a document and a version, which is 0 for its first load, by a task that goes on if the caller gives up.
+    async fn script(
+        self: &Arc<Self>,
+        page: &Page,
+        document: &DocumentKey,
+        url: &str,
+        version: u64,
+    ) -> Option<Arc<Script>> {
         let fetch = || Some(self.start(self.clone().fetch_script(page.clone(), url.to_owned())));
-        let loading = self.documents.lock().script((document.clone(), url.to_owned(), 0), fetch)?;
+        let loading = self.documents.lock().script((document.clone(), url.to_owned(), version), fetch)?;
         loading.await
     }
 

@@ -74,7 +74,13 @@ impl Listing {
     fn of(root: &Path, port: Option<u16>) -> Self {
         let started = Instant::now();
         let arguments = "-c core.fsmonitor=false ls-files -z -t --cached --others --exclude-standard -x node_modules";
-        let output = Command::new("git").args(arguments.split(' ')).current_dir(root).stdin(Stdio::null()).output();
+        let mut git = Command::new("git");
+        #[cfg(windows)]
+        {
+            const NO_WINDOW: u32 = 0x0800_0000;
+            std::os::windows::process::CommandExt::creation_flags(&mut git, NO_WINDOW);
+        }
+        let output = git.args(arguments.split(' ')).current_dir(root).stdin(Stdio::null()).output();
         let output = output.map(|output| output.stdout).unwrap_or_default();
         let mut by_name: HashMap<_, Vec<_>> = HashMap::new();
         for (status, path) in String::from_utf8_lossy(&output).split('\0').filter_map(|line| line.split_once(' ')) {

@@ -104,9 +104,18 @@ impl Lookup {
         format!("{}: {} set by {source}{inherited}", name(property), one_line(&cut(&self.redactor.text(value), 120)))
     }
 
+    pub async fn state(&mut self, report: &StateReport, is_unseen: bool) -> Vec<String> {
+        let crashed = report.crashed.as_ref().map(|component| format!("crashed {}", self.component(component)));
+        crashed.into_iter().chain(self.changed_state(report, is_unseen).await).collect()
+    }
+
     /// The app's memos that stayed as they were although what they read changed, with the app's state that changed.
     /// Without such a memo, the state is told only if it `is_unseen` on the page.
-    pub async fn state(&mut self, StateReport { changes, memos }: &StateReport, is_unseen: bool) -> Vec<String> {
+    async fn changed_state(
+        &mut self,
+        StateReport { changes, memos, .. }: &StateReport,
+        is_unseen: bool,
+    ) -> Vec<String> {
         let mut own_memos = Vec::new();
         for memo in memos.iter().take(MAX_STATE_SEARCHED) {
             own_memos.extend(self.site(&memo.site).await.map(|place| (memo, place)));

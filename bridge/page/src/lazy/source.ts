@@ -1,10 +1,10 @@
 // The components of an element, and the CSS rules that win on it.
 
-import type { Explanation, Owner, StateChange } from "@wire/source";
+import type { Component, Explanation, Owner, StateChange } from "@wire/source";
 import { quietly } from "../core/native";
 import { lineage } from "../dom/tree";
 import { reactOwners, type Tools } from "../source/components/react";
-import { svelteOwners } from "../source/components/svelte";
+import { onlySvelteComponent, svelteOwners } from "../source/components/svelte";
 import type { TemplateOwner } from "../source/components/template";
 import { vueOwners } from "../source/components/vue";
 import type { Question } from "../source/explain";
@@ -71,4 +71,11 @@ export function rememberState(element: Element, preview: Preview): () => StateCh
         })),
     );
   };
+}
+
+/** The Svelte component innermost in an error's stack, if the page has just one of its kind. */
+export function crashedIn(error: unknown, preview: Preview): Component | undefined {
+  // Svelte's own addition to the message names whichever component was being updated.
+  const owner = onlySvelteComponent(/\/([^/]+\.svelte)[?:]/.exec((error as Error | undefined)?.stack ?? "")?.[1]);
+  return owner && { name: owner.name, props: preview(owner.props()) };
 }

@@ -30,6 +30,11 @@ export function watchState(): StateWatch {
   const memos = new Map<unknown, KeptMemo>();
   const comparisons: (() => StateChange[])[] = [];
   const changed = new WeakSet<Fiber>();
+  let module: Awaited<ReturnType<typeof sourceModule>> | undefined;
+  let failure: unknown;
+  const onError = (event: Event): void => {
+    failure ??= (event as ErrorEvent).error;
+  };
 
   function afterHook(fiber: Fiber, name: string, [compute]: unknown[], result: unknown, site: () => Site): void {
     const hooks = hooksOf(fiber);
@@ -61,21 +66,24 @@ export function watchState(): StateWatch {
       comparisons.push(...classComparisons(element));
       if (!lineage(element).some(hasTemplate)) return;
       // A policy that forbids the module must not fail the action.
-      const module = await sourceModule().catch(() => undefined);
+      module = await sourceModule().catch(() => undefined);
+      addEventListener("error", onError);
       const compare = quietly(() => module?.rememberState(element, preview));
       if (compare) comparisons.push(compare);
     },
     stop() {
+      removeEventListener("error", onError);
       for (const restore of restores.splice(0).reverse()) restore?.();
     },
     report() {
       const all = [...changes.values(), ...comparisons.flatMap((compare) => quietly(compare) ?? [])];
-      if (all.length === 0) return undefined;
+      const crashed = quietly(() => module?.crashedIn(failure, preview));
+      if (all.length === 0 && !crashed) return undefined;
       const shown = all
         .filter(({ before, after }) => !Object.is(before, after))
         .map((change) => ({ ...change, before: preview(change.before), after: preview(change.after) }))
         .filter(({ before, after }) => stringify(before) !== stringify(after));
-      return { changes: shown, memos: [...memos.values()] };
+      return { crashed, changes: shown, memos: [...memos.values()] };
     },
   };
 }

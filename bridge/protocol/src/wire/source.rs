@@ -162,8 +162,10 @@ pub enum Sheet {
 
 /// Component state that an action changed.
 #[derive(Clone, Debug, Default, Deserialize)]
-#[cfg_attr(test, derive(ts_rs::TS), ts(export, export_to = "source.ts"))]
+#[cfg_attr(test, derive(ts_rs::TS), ts(export, export_to = "source.ts", optional_fields))]
 pub struct StateReport {
+    /// A Svelte component that threw. Its props are getters, which may not be run as the error is captured.
+    pub crashed: Option<Component>,
     pub changes: Vec<StateChange>,
     pub memos: Vec<KeptMemo>,
 }

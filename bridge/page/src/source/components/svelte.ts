@@ -64,6 +64,18 @@ export function svelteOwners(element: Element): TemplateOwner[] | undefined {
   return owners;
 }
 
+/** The one component on the page whose file has this name. */
+export function onlySvelteComponent(name: string | undefined): TemplateOwner | undefined {
+  const elements = new Map<Context, Element>();
+  for (const element of name ? document.querySelectorAll("*") : []) {
+    const { loc, component } = (element as { __svelte_meta?: Meta }).__svelte_meta ?? {};
+    const isOwn = component && `/${loc?.file}`.endsWith(`/${name}`) && fileOf(component) === loc?.file;
+    if (isOwn) elements.set(component, element);
+  }
+  const [only, other] = elements.values();
+  return only && !other ? svelteOwners(only)?.[0] : undefined;
+}
+
 function fileOf(context: Context): unknown {
   return tagOf(context, "filename");
 }
