@@ -119,6 +119,8 @@ function navigate({ to, watch }: Navigate): Promise<Performed> {
 /** Follows a navigation into this document, until it has loaded and its first requests have ended. */
 function arrive(watch: Watch): Promise<Performed> {
   return watching(watch, async (work) => {
+    // A page that redirects as it loads may have set off before it connected.
+    work.leaving = presence().leaving !== null;
     adoptRequests(work);
     if (document.readyState !== "complete") {
       addEventListener("load", work.begin({ label: "the page's load event", kind: "other" }), { once: true });
