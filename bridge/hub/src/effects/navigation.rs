@@ -9,7 +9,7 @@ use super::{Patience, Run};
 use crate::{
     clock,
     link::{CommandError, Link},
-    tab::{RETURN_TIME, Tab},
+    tab::{Page, RETURN_TIME, Tab},
 };
 
 /// Browsers end a chain of HTTP redirects at this length too.
@@ -60,13 +60,16 @@ impl Run<'_> {
     }
 
     /// The connection of the document that comes after `left`'s, in this tab or under another origin.
-    pub(super) async fn next_document(&mut self, left: &Arc<Link>, mut deadline: Instant) -> Option<Arc<Link>> {
+    pub(super) async fn next_document(&mut self, left: &Arc<Link>, latest: Instant) -> Option<Arc<Link>> {
+        let mut deadline = latest;
         let (mut pages, mut statuses) = (self.tab().pages(), self.call.hub.status_changes());
         loop {
-            let link = pages.borrow_and_update().link.clone();
+            let Page { link, presence, .. } = pages.borrow_and_update().clone();
+            // Firefox closes the socket as a navigation starts, and the page may reconnect before a slow one ends.
+            let is_still_leaving = |link: &Link| link.document == left.document && presence.leaving.is_some();
             match link {
-                Some(link) if !Arc::ptr_eq(&link, left) => return Some(link),
-                Some(_) => {}
+                Some(link) if !Arc::ptr_eq(&link, left) && !is_still_leaving(&link) => return Some(link),
+                Some(_) => deadline = latest,
                 None => {
                     if let Some((tab, link)) = self.successor() {
                         *self.call.session.addressed.lock() = Some((tab.id.clone(), clock::now()));

@@ -1,7 +1,8 @@
 // Acts on the page as a user would, and tells what came of it.
 
-import type { Condition, Effects, Navigate, Perform, Performed, Watch } from "@wire/acting";
+import type { Condition, Effects, Navigate, Perform, Performed, Target, Watch } from "@wire/acting";
 import type { CommandContext, Feature } from "../core/feature";
+import { send } from "../core/link";
 import { clearTimer, now, quietly, type Realm, setTimer } from "../core/native";
 import { presence } from "../core/presence";
 import { idOf, selectorOf } from "../dom/describe";
@@ -38,9 +39,13 @@ function install(realm: Realm): void {
   deferTimersWhenHidden();
 }
 
-/** Runs an action, and answers as soon as the page is quiet: with its effects too, unless work is pending. */
+/**
+ * Runs an action, and answers as soon as the page is quiet: with its effects too, unless work is pending.
+ * `answerEarly` is for Firefox, which closes a page's sockets as a navigation starts, in the middle of the click.
+ */
 async function watching(
   { timeout, acceptDialogs }: Watch,
+  answerEarly: ((effects: Effects) => void) | undefined,
   act: (work: Work, changes: ChangeWatch, state: StateWatch) => Promise<Performed>,
 ): Promise<Performed> {
   latest?.conclude();
@@ -74,27 +79,37 @@ async function watching(
     return effects;
   };
 
+  const lastChance = (): void => answerEarly?.(conclude());
+  if ("mozInnerScreenX" in window) addEventListener("beforeunload", lastChance);
   track(work);
   const performed = await act(work, changes, state).catch(
     (error: Refused): Performed => ({
       refusal: { reason: error.message, cover: error.cover && selectorOf(error.cover) },
     }),
   );
+  removeEventListener("beforeunload", lastChance);
   if (work.done || performed.refusal || timeout === 0) return { ...performed, effects: conclude() };
   abandon = setTimer(conclude, timeout + GRACE_MS);
   latest = { settled: work.settled().then(conclude), conclude };
   return performed;
 }
 
-async function perform(step: Perform, { expires }: CommandContext): Promise<Performed> {
+async function perform(step: Perform, { id, expires }: CommandContext): Promise<Performed> {
   await prepare(step);
   if (now() >= expires) throw new Error("The page took too long to start the action. Try again.");
   let refused: Element | undefined;
-  const performed = await watching(step.watch, async (work, changes, state) => {
+  let target: Target | undefined;
+  const answerEarly = (effects: Effects): void => {
+    // The field cannot be read back by then, so all but a select's choice counts as a secret.
+    const field = { value: step.value ?? "", secret: target?.tag !== "select", kept: true };
+    const value: Performed = { target, field: step.action === "fill" ? field : undefined, effects };
+    send({ type: "result", commandId: id, ok: true, value });
+  };
+  const performed = await watching(step.watch, answerEarly, async (work, changes, state) => {
     const element = step.selector === null ? (focusedElement() ?? document.documentElement) : findOne(step.selector);
     // A frame with no script of its own gets its dialogs answered too.
     install(realmOf(element));
-    const target = { tag: element.localName, id: idOf(element) || null };
+    target = { tag: element.localName, id: idOf(element) || null };
     await state.include(element);
     const written = await runStep({ ...step, element, work, changes }).catch((error) => {
       if (error instanceof Refused) refused = element;
@@ -109,7 +124,7 @@ async function perform(step: Perform, { expires }: CommandContext): Promise<Perf
 }
 
 function navigate({ to, watch }: Navigate): Promise<Performed> {
-  return watching(watch, async (work) => {
+  return watching(watch, undefined, async (work) => {
     go(to);
     await work.quiet();
     return {};
@@ -118,7 +133,7 @@ function navigate({ to, watch }: Navigate): Promise<Performed> {
 
 /** Follows a navigation into this document, until it has loaded and its first requests have ended. */
 function arrive(watch: Watch): Promise<Performed> {
-  return watching(watch, async (work) => {
+  return watching(watch, undefined, async (work) => {
     // A page that redirects as it loads may have set off before it connected.
     work.leaving = presence().leaving !== null;
     adoptRequests(work);

@@ -24,7 +24,7 @@ export async function runCommand({ id, action, args, session, expires }: Command
   try {
     const handler = handlers.get(action);
     if (!handler) throw new Error(`This page's Tabwire script is too old for ${action}. Reload the page.`);
-    return { commandId: id, ok: true, value: await handler(args as never, { session, expires }) };
+    return { commandId: id, ok: true, value: await handler(args as never, { id, session, expires }) };
   } catch (error) {
     return { commandId: id, ok: false, error: String((error as Error | null)?.message ?? error).slice(0, 8000) };
   } finally {

@@ -1,6 +1,8 @@
 import type { Realm } from "./native";
 
 export interface CommandContext {
+  /** For a handler that must send its result before it can return. */
+  id: string;
   /** The asking session. Overrides and mocks are kept under it. */
   session: string;
   /** When the hub gives up. No step may start after it. */

@@ -40,6 +40,7 @@ export function watchPresence(changed: () => void): void {
     changed();
   };
   addEventListener("beforeunload", setLeaving(true));
+  addEventListener("pageshow", (event) => event.persisted && setLeaving(false)());
   const navigation = (window as { navigation?: EventTarget }).navigation;
   navigation?.addEventListener("navigate", (event) => {
     destination = (event as unknown as { destination: { url: string } }).destination.url.slice(0, MAX_TEXT);
