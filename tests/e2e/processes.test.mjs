@@ -3,6 +3,7 @@ import { generateKeyPairSync } from "node:crypto";
 import { readdirSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
+import { connectControl } from "../harness/control.mjs";
 import { eventually, freePorts, isRunning, repository, useWorld } from "../harness/index.mjs";
 
 const world = await useWorld();
@@ -78,6 +79,15 @@ test("stop frees a port that a grandchild holds against SIGTERM, in or out of th
     assert.deepEqual([await isServed(url), isRunning(grandchild)], [false, false], script);
   });
   await Promise.all(stops);
+});
+
+test("the health check notices a server that runs on without listening", async (t) => {
+  const agent = await agentWith(t, { dev: SERVER });
+  await fetch(`${(await agent.proc("start")).url}/hang`);
+  await eventually(async () => {
+    const [{ running, healthy }] = await agent.proc("list");
+    return running && healthy === false;
+  });
 });
 
 test("output is plain, redacted, filtered and bounded", async (t) => {
@@ -182,15 +192,19 @@ test("a process is its project's: it outlives the agent, and the window can stop
 
 test("no tree outlives its hub, however the hub ends", async (t) => {
   const own = await useWorld(t);
-  const agent = await agentWith(t, { dev: `${SERVER} --detach`, start: SERVER }, { own });
+  const agent = await agentWith(t, { dev: `${SERVER} --detach`, start: `${SERVER} --stubborn` }, { own });
   const orphan = await pidAt((await agent.proc("start")).url);
   await own.killHub();
   await eventually(async () => assert.deepEqual(await agent.proc("list"), []));
   assert.equal(isRunning(orphan), false);
 
   const server = await pidAt((await agent.proc("start", { script: "start" })).url);
-  await agent.close();
-  await own.cli(["stop"]);
+  const { pid } = await own.status();
+  const control = await connectControl(own.home);
+  await control.request({ method: "stop" });
+  const report = { command: "late", pid: process.pid, lines: [], truncated: false, healthy: false };
+  await assert.rejects(control.request({ method: "reportProcess", report }), /shutting down/);
+  await eventually(() => !isRunning(pid));
   assert.equal(isRunning(server), false);
   assert.deepEqual(readdirSync(join(own.home, "processes")), []);
 });

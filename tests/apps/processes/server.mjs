@@ -12,6 +12,10 @@ function listen(port) {
   const server = createServer((request, response) => {
     if (request.url === "/crash") process.exit(3);
     if (request.url === "/fail") console.error("TypeError: order is undefined\nretrying");
+    if (request.url === "/hang") {
+      server.close();
+      process.stdin.resume();
+    }
     if (request.url === "/move") {
       server.close();
       listen(0);
