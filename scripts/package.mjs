@@ -9,7 +9,8 @@ import { tauri } from "./lib/tauri.mjs";
 
 const { debug } = parseArgs({ options: { debug: { type: "boolean" } } }).values;
 const profile = debug ? "debug" : "release";
-if (!installSystemPackages(APP_PACKAGES)) process.exit(1);
+// The app does not load appindicator, but Tauri's bundler makes every tray app's .deb depend on it.
+if (!installSystemPackages([...APP_PACKAGES, "libayatana-appindicator3-dev"])) process.exit(1);
 const launcher = build("tabwire", profile);
 build("tabwire-app", profile);
 

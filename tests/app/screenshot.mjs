@@ -1,5 +1,4 @@
-// Takes docs/images/window.png: the real window, while two agents work on two small projects.
-import { writeFileSync } from "node:fs";
+// Takes docs/images/window.png: the real window, while two agents work on two small projects. Needs ImageMagick.
 import { join } from "node:path";
 import { lineMatching, repository, startWorld } from "../harness/index.mjs";
 import { addDesktop } from "./support/desktop.mjs";
@@ -40,7 +39,9 @@ try {
   await admin.call("query_dom", { selector: "table" });
   await window.click("Sessions");
   await window.shows("query_dom");
-  writeFileSync(join(repository, "docs/images/window.png"), await window.screenshot());
+  await window.evaluate(() => new Promise((painted) => requestAnimationFrame(() => setTimeout(painted, 200))));
+  const file = `PNG8:${join(repository, "docs/images/window.png")}`;
+  await desktop.run("import", "-window", await desktop.shownWindow(), "+dither", "-colors", "255", "-strip", file);
 } finally {
   await desktop.close();
 }

@@ -2,6 +2,7 @@
 import { readFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { eventually, freePorts } from "../../harness/index.mjs";
+import { inTime } from "../../harness/waiting.mjs";
 
 export const KEYS = { tab: "\uE004", enter: "\uE007", control: "\uE009", escape: "\uE00C", space: " " };
 
@@ -19,8 +20,13 @@ export async function driveWindow(world, binary, args, { env, dark = false }) {
     stdio: "ignore",
     env: { TAURI_WEBVIEW_AUTOMATION: "true", GTK_THEME: dark ? "Adwaita:dark" : "Adwaita", ...env },
   });
+  // Ending the driver kills the app outright, so its hub gets to end its processes first.
+  world.defer(() => world.cli(["stop"]));
   async function send(method, path, body) {
-    const response = await fetch(`http://127.0.0.1:${port}${path}`, { method, body: JSON.stringify(body) });
+    const response = await inTime(
+      fetch(`http://127.0.0.1:${port}${path}`, { method, body: JSON.stringify(body) }),
+      path,
+    );
     const { value } = await response.json();
     if (!response.ok) throw new Error(`${path}: ${value.error} ${value.message}`);
     return value;
@@ -78,7 +84,6 @@ export async function driveWindow(world, binary, args, { env, dark = false }) {
       const { violations } = await evaluate(() => globalThis.axe.run({ resultTypes: ["violations"] }));
       return violations.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html}`));
     },
-    screenshot: async () => Buffer.from(await send("GET", `/session/${sessionId}/screenshot`), "base64"),
   };
   await eventually(async () => (await text("h1")) !== "");
   return window;

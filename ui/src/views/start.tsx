@@ -77,7 +77,7 @@ function Agents({ agents, refresh }: { agents: Agent[]; refresh: () => Promise<v
         {problem && <p class="problem">{problem}</p>}
       </div>
       <Button
-        kind={configured ? "quiet" : "primary"}
+        kind={configured ? "quiet" : found.includes(id) ? "primary" : undefined}
         of={`Tabwire ${configured ? "from" : "to"} ${name}`}
         does={() => setUpAgent(id, !configured).finally(refresh)}
       >
