@@ -1,5 +1,5 @@
 // Browsers: Chromium under a driver, and any engine plainly opened on a URL, as users have it.
-import { existsSync } from "node:fs";
+import { existsSync, readdirSync, writeFileSync } from "node:fs";
 import { delimiter, join } from "node:path";
 
 /** Every name under `.test` and `.example` is this machine, and no other name resolves. */
@@ -36,3 +36,31 @@ export async function launchChromium() {
 export function plainChromium(profile, url, flags = []) {
   return [chromiumPath(), ["--headless", ...CHROMIUM_FLAGS, `--user-data-dir=${profile}`, ...flags, url]];
 }
+
+/** Nothing but the page: no first-run tabs, and no traffic of Firefox's own. */
+const FIREFOX_PREFERENCES = {
+  "browser.aboutwelcome.enabled": false,
+  "browser.shell.checkDefaultBrowser": false,
+  "browser.startup.homepage_override.mstone": "ignore",
+  "datareporting.policy.dataSubmissionEnabled": false,
+  "network.captive-portal-service.enabled": false,
+  "network.connectivity-service.enabled": false,
+  "network.dns.forceResolve": "127.0.0.1",
+  "termsofuse.bypassNotification": true,
+};
+
+function plainFirefox(profile, url) {
+  const preferences = Object.entries(FIREFOX_PREFERENCES).map((pair) => `user_pref(${pair.map((part) => JSON.stringify(part))});`);
+  writeFileSync(join(profile, "user.js"), preferences.join("\n"));
+  return [findProgram("FIREFOX", ["firefox-esr", "firefox"]), ["--headless", "--no-remote", "--profile", profile, url]];
+}
+
+function plainWebKit(_, url) {
+  const installed = readdirSync("/usr/lib").map((folder) => join("/usr/lib", folder, "webkit2gtk-4.1/MiniBrowser"));
+  const program = process.env.MINIBROWSER ?? installed.find(existsSync);
+  if (!program) throw new Error("Install WebKitGTK 4.1, or set MINIBROWSER to the path of its MiniBrowser.");
+  return [program, [url]];
+}
+
+/** For each engine, the command line that opens a URL. WebKit's needs a display. */
+export const PLAIN_BROWSERS = { Chromium: plainChromium, Firefox: plainFirefox, WebKit: plainWebKit };
