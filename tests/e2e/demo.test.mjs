@@ -20,7 +20,7 @@ for (const era of ERAS) {
     const BROWSER = join(world.folder, "browser");
     writeFileSync(BROWSER, '#!/bin/sh\necho "$1" > "$0.url"\n', { mode: 0o755 });
     const demo = world.spawn(binary, ["demo"], { env: { BROWSER } });
-    const [, url] = await lineMatching(demo.stdout, /is at (\S+)[^]*Then ask it[^]*Ctrl-C/);
+    const [, url] = await lineMatching(demo.stdout, /is at (\S+).*Then ask it.*Ctrl-C/s);
     await world.open(url);
     assert.equal(readFileSync(`${BROWSER}.url`, "utf8").trim(), url);
     const [agent, other] = [await world.agent({ era }), await world.agent({ cwd: world.project("other") })];

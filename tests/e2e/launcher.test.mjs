@@ -7,7 +7,7 @@ import { createInterface } from "node:readline";
 import { test } from "node:test";
 import { getEncoding } from "js-tiktoken";
 import { socketPath, version } from "../harness/control.mjs";
-import { binary, ERAS, useWorld } from "../harness/index.mjs";
+import { binary, ERAS, eventually, useWorld } from "../harness/index.mjs";
 import { wirePage } from "../harness/wire.mjs";
 
 const clientInfo = { name: "raw", version: "1" };
@@ -61,6 +61,18 @@ for (const era of ERAS) {
     assert.deepEqual(returned.received, []);
   });
 }
+
+test("a call that a dying hub never read goes to the next", { skip: process.platform !== "linux" }, async (t) => {
+  const world = await useWorld(t);
+  const launcher = await rawLauncher(world);
+  const { pid } = await world.status();
+  process.kill(pid, "SIGSTOP");
+  await eventually(() => readdirSync(`/proc/${pid}/task`).every((id) => /\) T /.test(readFileSync(`/proc/${id}/stat`, "utf8"))));
+  // The launcher answers the second line itself, so by then it has passed the first one on.
+  await launcher.exchange(`${request(1, "tools/call", { name: "get_instructions" })}not JSON\n`);
+  process.kill(pid, "SIGKILL");
+  assert.match((await launcher.exchange("")).result.content[0].text, /^# Tabwire/);
+});
 
 test("lines that are not MCP get an error each, and the session goes on", async (t) => {
   const world = await useWorld(t);

@@ -1,6 +1,6 @@
 //! The launcher's one connection to the hub, made when a request needs it and again after the hub has died.
 
-use std::{fs::File, io::Write, path::PathBuf};
+use std::{fs::File, io::{ErrorKind, Write}, path::PathBuf};
 
 use serde_json::Value;
 use tabwire_protocol::{
@@ -35,29 +35,31 @@ pub struct Relay {
     /// The client's `initialize`, to repeat to the next hub. Clients of newer revisions send none.
     initialize: Option<String>,
     unanswered: Vec<Unanswered>,
+    /// The last line sent, while it is a request that has no answer.
+    last_request: Option<String>,
 }
 
 impl Relay {
     pub fn new(home: Home, program: PathBuf) -> Self {
-        Self { home, program, hub: None, session: None, claim: None, initialize: None, unanswered: Vec::new() }
+        Self { home, program, hub: None, session: None, claim: None, initialize: None, unanswered: Vec::new(), last_request: None }
     }
 
     pub async fn run(mut self, mut inputs: mpsc::Receiver<Input>) {
         let mut answer = Vec::new();
         let mut ending: Option<Instant> = None;
         while ending.is_none() || !self.unanswered.is_empty() {
-            let from_hub = async { self.hub.as_mut()?.reader.read_until(b'\n', &mut answer).await.ok().or(Some(0)) };
+            let from_hub = async { Some(self.hub.as_mut()?.reader.read_until(b'\n', &mut answer).await) };
             tokio::select! {
                 // A dead hub must be noticed before a request is sent to it.
                 biased;
-                Some(_) = from_hub => {
-                    if answer.ends_with(b"\n") {
-                        self.pass_on(&answer);
-                    } else {
-                        self.lose_hub();
+                Some(read) = from_hub => match (std::mem::take(&mut answer), read) {
+                    (line, _) if line.ends_with(b"\n") => self.pass_on(&line),
+                    // Linux resets a connection whose peer died with bytes unread.
+                    (_, Err(error)) if cfg!(target_os = "linux") && error.kind() == ErrorKind::ConnectionReset => {
+                        self.lose_hub_with_last_line_unread().await;
                     }
-                    answer = Vec::new();
-                }
+                    _ => self.lose_hub(),
+                },
                 input = inputs.recv(), if ending.is_none() => match input {
                     Some(input) => self.take(input).await,
                     None => ending = Some(Instant::now() + LAST_ANSWERS),
@@ -70,6 +72,7 @@ impl Relay {
     fn pass_on(&mut self, line: &[u8]) {
         print_line(line);
         if let Ok(Head { id: Some(id), method: None }) = serde_json::from_slice(line) {
+            self.last_request.take_if(|_| self.unanswered.last().is_some_and(|request| request.id == id));
             self.unanswered.retain(|request| request.id != id);
         }
     }
@@ -78,6 +81,15 @@ impl Relay {
         self.hub = None;
         for request in std::mem::take(&mut self.unanswered) {
             print_message(&request.failure(HUB_DIED, self.initialize.is_none()));
+        }
+    }
+
+    /// A request that went to a hub in the moment of its death never ran, so the next hub gets it.
+    async fn lose_hub_with_last_line_unread(&mut self) {
+        let unread = self.last_request.take().inspect(|_| drop(self.unanswered.pop()));
+        self.lose_hub();
+        if let Some(line) = unread {
+            self.take(Input::Line(line.into())).await;
         }
     }
 
@@ -124,7 +136,10 @@ impl Relay {
             self.deliver(&line).await.map(|()| true)
         };
         match delivered {
-            Ok(true) => self.unanswered.push(request),
+            Ok(true) => {
+                self.unanswered.push(request);
+                self.last_request = (method != "initialize").then(|| line.clone());
+            }
             Ok(false) => {}
             Err(cause) => {
                 complain(&cause.to_string());
@@ -163,6 +178,7 @@ impl Relay {
     }
 
     async fn send(&mut self, line: &str) -> bool {
+        self.last_request = None;
         let Some(hub) = &mut self.hub else { return false };
         let sent = hub.writer.write_all(line.as_bytes()).await.is_ok();
         if !sent {
