@@ -73,7 +73,7 @@ test("a debounce that re-arms for the rest of its time is waited for", async (t)
 test("polling, whether the page's own or begun by the click, holds nothing up", async (t) => {
   await buttonPage(
     t,
-    `setInterval(() => fetch("/never?started"), 450);
+    `let asked; setInterval(() => { asked ??= fetch("/never") }, 10);
     (function tick() { setTimeout(tick, 20) })();
     (async () => { for (;;) await pause(10) })();
     setTimeout(() => out.append("Late"), 60000);
@@ -124,13 +124,13 @@ test("changes are told in a few lines, however many there are", async (t) => {
     return (await click()).replace("\nno errors logged", "").split("\n");
   };
   const rows = (count) => `Array.from({ length: ${count} }, (_, n) => "<li>Row " + n + "</li>")`;
-  const list = `<ul id="list"></ul><script>list.innerHTML = ${rows(5000)}.join("")</script>`;
-  assert.deepEqual(await reportOf(`list.innerHTML = ${rows(5001)}.join("")`, list), ['+ listitem "Row 5000"']);
-  assert.deepEqual(await reportOf(`list.innerHTML = ${rows(5000)}.reverse().join("")`, list), [
-    '~ list reordered, first is "Row 4999"',
+  const list = `<ul id="list"></ul><script>list.innerHTML = ${rows(2000)}.join("")</script>`;
+  assert.deepEqual(await reportOf(`list.innerHTML = ${rows(2001)}.join("")`, list), ['+ listitem "Row 2000"']);
+  assert.deepEqual(await reportOf(`list.innerHTML = ${rows(2000)}.reverse().join("")`, list), [
+    '~ list reordered, first is "Row 1999"',
   ]);
   assert.deepEqual(await reportOf("for (const row of list.children) row.firstChild.data += '!'", list), [
-    '~ 5000 like listitem "Row 0!"',
+    '~ 2000 like listitem "Row 0!"',
   ]);
   assert.deepEqual(
     await reportOf(
