@@ -39,13 +39,27 @@ const CALLS = [
   ["hover", { selector: "#slow" }, "button"],
   ["press_key", { selector: "#bump", key: "Enter" }, "count"],
   ["fill", () => ({ selector: "#name", value: `n${turn++}` }), "hello"],
-  ["act", { steps: [{ action: "type", selector: "#name", value: "a" }, { action: "click", selector: "#bump" }] }, "count"],
+  [
+    "act",
+    {
+      steps: [
+        { action: "type", selector: "#name", value: "a" },
+        { action: "click", selector: "#bump" },
+      ],
+    },
+    "count",
+  ],
   ["set_style", { selector: "h1", properties: { color: "red" } }, "red"],
   ["set_attribute", { selector: "h1", name: "title", value: "new" }, "new"],
   ["set_text", { selector: "h1", text: "Orders!" }, "Orders!"],
   ["mock_network", { url: "/api/none", status: 500 }, "active"],
   ["reset_overrides", {}, "reverted"],
-  ...["dom", "css", "security", "quality", "performance", "accessibility"].map((kind) => ["audit", { kind }, "{", kind]),
+  ...["dom", "css", "security", "quality", "performance", "accessibility"].map((kind) => [
+    "audit",
+    { kind },
+    "{",
+    kind,
+  ]),
   ["show_user", { selector: "#bump" }, ""],
   ["get_user_messages", {}, ""],
   ["proxy", { action: "list" }, ""],
@@ -70,14 +84,20 @@ async function timeCalls(body, routes, withCli) {
     const times = [];
     for (const [tool, args, expected] of CALLS) {
       const time = (via) =>
-        timed(async () => {
-          const reply = await via(tool, typeof args === "function" ? args() : args);
-          assert.ok(reply.includes(expected), `${tool}: no ${expected} in ${reply.slice(0, 300)}`);
-        }, { runs: 30, budget: 400 });
+        timed(
+          async () => {
+            const reply = await via(tool, typeof args === "function" ? args() : args);
+            assert.ok(reply.includes(expected), `${tool}: no ${expected} in ${reply.slice(0, 300)}`);
+          },
+          { runs: 30, budget: 400 },
+        );
       times.push({ mcp: await time(viaMcp), cli: withCli ? await time(viaCli) : undefined });
     }
     const { tools } = await agent.client.listTools();
-    assert.deepEqual(tools.filter(({ name }) => !CALLS.some(([tool]) => tool === name)), []);
+    assert.deepEqual(
+      tools.filter(({ name }) => !CALLS.some(([tool]) => tool === name)),
+      [],
+    );
     return times;
   } finally {
     await world.close();

@@ -8,7 +8,12 @@ import { PLAIN_BROWSERS } from "../harness/browsers.mjs";
 import { lineMatching, repository, useWorld } from "../harness/index.mjs";
 
 const source = (name) => readFileSync(join(repository, "tests/apps/engines", name), "utf8");
-const placeOf = (file, text) => `${file}:${source(file).split("\n").findIndex((line) => line.includes(text)) + 1}`;
+const placeOf = (file, text) =>
+  `${file}:${
+    source(file)
+      .split("\n")
+      .findIndex((line) => line.includes(text)) + 1
+  }`;
 
 async function appProject(world) {
   const files = Object.fromEntries(["app.jsx", "style.css", "server.mjs"].map((name) => [name, source(name)]));
@@ -20,7 +25,7 @@ async function appProject(world) {
 }
 
 async function openBrowser(world, engine, url) {
-  const env = { HOME: mkdtempSync(join(world.folder, "profile-")) };
+  const env = { HOME: mkdtempSync(join(world.folder, "profile-")), DBUS_SESSION_BUS_ADDRESS: "disabled:" };
   if (engine === "WebKit") {
     const screen = world.spawn("Xvfb", ["-displayfd", "1", "-screen", "0", "1280x900x24", "-nolisten", "tcp"]);
     env.DISPLAY = `:${(await lineMatching(screen.stdout, /(\d+)\n/))[1]}`;
@@ -40,7 +45,8 @@ for (const engine of Object.keys(PLAIN_BROWSERS)) {
       for (const part of parts) assert.ok(reply.text.includes(part), `${tool}: no ${part} in: ${reply.text}`);
       return reply;
     };
-    const click = (name, ...parts) => expect("click", { selector: `role=button[name="${name}"]`, timeout: 20_000 }, ...parts);
+    const click = (name, ...parts) =>
+      expect("click", { selector: `role=button[name="${name}"]`, timeout: 20_000 }, ...parts);
 
     const { proxyUrl } = (await expect("proc", { action: "start", script: "dev" })).json;
     await expect("proxy", { action: "list" }, new URL(proxyUrl).port);
@@ -94,7 +100,14 @@ for (const engine of Object.keys(PLAIN_BROWSERS)) {
       await expect("fill", { selector: "#editor", value: "words" }, "edited words");
       await expect("fill", { selector: "#name", value: "Ada" }, '"value":"Ada"');
       const submit = { selector: "#name", key: "Enter", timeout: 20_000 };
-      await expect("press_key", submit, "POST /api/save 422", '"name":"Ada"', "name is taken", placeOf("app.jsx", "fetch("));
+      await expect(
+        "press_key",
+        submit,
+        "POST /api/save 422",
+        '"name":"Ada"',
+        "name is taken",
+        placeOf("app.jsx", "fetch("),
+      );
       await expect("hover", { selector: "#tip" }, "hovered");
       await expect("inspect_element", { selector: "#tip" }, "rgb(1, 2, 3)");
       const steps = [
@@ -121,7 +134,11 @@ for (const engine of Object.keys(PLAIN_BROWSERS)) {
     await t.test("history, across a navigation", async () => {
       await click("Leave", "leaving in a hurry", placeOf("app.jsx", "in a hurry"), "/next");
       await expect("query_dom", { selector: "h1" }, "Next page");
-      await expect("connection_status", {}, `[{"id":"${tab.id}","url":"${proxyUrl.replace(/\/$/, "")}/next","active":true}]`);
+      await expect(
+        "connection_status",
+        {},
+        `[{"id":"${tab.id}","url":"${proxyUrl.replace(/\/$/, "")}/next","active":true}]`,
+      );
       const logs = await expect("get_console_logs", {}, "about to crash", '"deep":["1n"]', '"method":"uncaught"');
       assert.equal(logs.json.filter((entry) => entry.args[0] === "leaving in a hurry").length, 1);
       const requests = await expect("get_network_requests", { filter: "/api/save" }, "name is taken");
@@ -141,6 +158,9 @@ for (const engine of Object.keys(PLAIN_BROWSERS)) {
     });
 
     const { tools } = await agent.client.listTools();
-    assert.deepEqual(tools.map(({ name }) => name).filter((name) => !used.has(name)), []);
+    assert.deepEqual(
+      tools.map(({ name }) => name).filter((name) => !used.has(name)),
+      [],
+    );
   });
 }

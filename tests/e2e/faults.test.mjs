@@ -7,7 +7,7 @@ import { binary, eventually, freePorts, isRunning, lineMatching, useWorld } from
 
 test("the hub is killed in the middle of calls", async (t) => {
   const world = await useWorld(t);
-  await surviveHubDeaths(t, world, world.killHub);
+  await surviveHubDeaths(t, world);
 });
 
 test("a launcher is killed in the middle of calls", async (t) => {
@@ -64,9 +64,11 @@ test("a dev server is killed in the middle of calls", async (t) => {
   const { proxyUrl } = await start();
   await world.open(proxyUrl);
   let calls = 0;
-  const caller = { step: async () => Boolean(await agent.call("fill", { selector: "#field", value: String(++calls) })) };
+  const caller = {
+    step: async () => Boolean(await agent.call("fill", { selector: "#field", value: String(++calls) })),
+  };
   for (let round = 0; round < ROUNDS; round++) {
-    const pids = await (await fetch(new URL("/pids", proxyUrl))).json();
+    const pids = await (await fetch(`http://127.0.0.1:${port}/pids`)).json();
     await strikeDuring([caller], async () => {
       process.kill(pids[0], "SIGKILL");
       await world.statusWhere(({ processes }) => processes.every((entry) => !entry.running));
@@ -92,5 +94,8 @@ test("on a full disk the hub works, says what it cannot store, and leaves the se
   assert.match(await agent.error("get_timeline", { export: "jsonl" }), /exports/);
   assert.equal((await agent.json("query_dom", { selector: "p" }))[0].textContent, "Still here");
   assert.equal(readFileSync(path, "utf8"), stored);
-  assert.deepEqual(readdirSync(world.home).filter((name) => name.startsWith(".tmp")), []);
+  assert.deepEqual(
+    readdirSync(world.home).filter((name) => name.startsWith(".tmp")),
+    [],
+  );
 });

@@ -67,7 +67,9 @@ test("a call that a dying hub never read goes to the next", { skip: process.plat
   const launcher = await rawLauncher(world);
   const { pid } = await world.status();
   process.kill(pid, "SIGSTOP");
-  await eventually(() => readdirSync(`/proc/${pid}/task`).every((id) => /\) T /.test(readFileSync(`/proc/${id}/stat`, "utf8"))));
+  await eventually(() =>
+    readdirSync(`/proc/${pid}/task`).every((id) => /\) T /.test(readFileSync(`/proc/${id}/stat`, "utf8"))),
+  );
   // The launcher answers the second line itself, so by then it has passed the first one on.
   await launcher.exchange(`${request(1, "tools/call", { name: "get_instructions" })}not JSON\n`);
   process.kill(pid, "SIGKILL");

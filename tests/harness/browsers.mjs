@@ -50,7 +50,9 @@ const FIREFOX_PREFERENCES = {
 };
 
 function plainFirefox(profile, url) {
-  const preferences = Object.entries(FIREFOX_PREFERENCES).map((pair) => `user_pref(${pair.map((part) => JSON.stringify(part))});`);
+  const preferences = Object.entries(FIREFOX_PREFERENCES).map(
+    (pair) => `user_pref(${pair.map((part) => JSON.stringify(part))});`,
+  );
   writeFileSync(join(profile, "user.js"), preferences.join("\n"));
   return [findProgram("FIREFOX", ["firefox-esr", "firefox"]), ["--headless", "--no-remote", "--profile", profile, url]];
 }

@@ -27,16 +27,28 @@ export async function startWorker(world, name, era) {
     async step() {
       const value = `${name}-${++worker.sent}`;
       const call = worker.agent.attempt("fill", { selector: "#field", value, timeout: 20_000 });
-      const reply = await inTime(call.catch(() => undefined), `the call with ${value}`, 45_000);
+      const reply = await inTime(
+        call.catch(() => undefined),
+        `the call with ${value}`,
+        45_000,
+      );
       const succeeded = reply?.isError === false && reply.json.value === value;
       if (succeeded && !/closed|went away/.test(reply.notes)) worker.done.push(value);
       return succeeded;
     },
     check() {
-      assert.deepEqual(worker.ledger.filter((value) => !value.startsWith(`${name}-`)), [], "crossed");
+      assert.deepEqual(
+        worker.ledger.filter((value) => !value.startsWith(`${name}-`)),
+        [],
+        "crossed",
+      );
       assert.equal(new Set(worker.ledger).size, worker.ledger.length, "repeated");
       const ledger = new Set(worker.ledger);
-      assert.deepEqual(worker.done.filter((value) => !ledger.has(value)), [], "reported as done, and never run");
+      assert.deepEqual(
+        worker.done.filter((value) => !ledger.has(value)),
+        [],
+        "reported as done, and never run",
+      );
       assert.ok(worker.done.length >= ROUNDS);
     },
   });
@@ -65,11 +77,12 @@ export async function startUser(world) {
     const message = { id: `m${id}`, url: "http://localhost:1/", text: `message ${id}.`, elements: [], pictures: [] };
     const exchange = async () => {
       await page.next("welcome");
+      page.send({ type: "panel", request: { kind: "watch" } });
       page.send({ type: "panel", request: { kind: "send", message } });
       while (!(await page.next("panel")).notes?.some((note) => note.id === message.id));
       confirmed.push(message.text);
     };
-    await Promise.race([exchange(), page.closed]);
+    await inTime(Promise.race([exchange(), page.closed]), "a message to be confirmed");
     page.socket.terminate();
   };
   const allow = async (origin) => {
@@ -77,26 +90,30 @@ export async function startUser(world) {
   };
   return {
     /** Resolves whether or not the hub lived to confirm. */
-    act: () => pause(randomBelow(60)).then(() => Promise.allSettled([send(++count), allow(`https://site-${count}.example`)])),
+    act: () =>
+      pause(randomBelow(60)).then(() => Promise.allSettled([send(++count), allow(`https://site-${count}.example`)])),
     async check() {
       read += (await reader.attempt("get_user_messages")).text;
       for (const text of confirmed) assert.equal(read.split(text).length, 2, `${text} in ${read}`);
       const origins = (await world.status()).origins.map(({ origin }) => origin);
-      assert.deepEqual(allowed.filter((origin) => !origins.includes(origin)), []);
+      assert.deepEqual(
+        allowed.filter((origin) => !origins.includes(origin)),
+        [],
+      );
       return { messages: confirmed.length, settings: allowed.length };
     },
   };
 }
 
-/** The hub's death, whoever hosts it: `kill` ends it, and each worker's session must come through whole. */
-export async function surviveHubDeaths(t, world, kill) {
+/** Kills the hub again and again, whoever hosts it. Each session must come through whole. */
+export async function surviveHubDeaths(t, world, beforeRound) {
   const workers = [await startWorker(world, "a", "2025"), await startWorker(world, "b", "2026")];
   for (const worker of workers) await world.open(worker.url);
   const user = await startUser(world);
   await user.act();
   for (let round = 0; round < ROUNDS; round++) {
-    await kill.prepare?.();
-    await Promise.all([user.act(), strikeDuring(workers, kill)]);
+    await beforeRound?.();
+    await Promise.all([user.act(), strikeDuring(workers, world.killHub)]);
     await user.check();
   }
   for (const worker of workers) {

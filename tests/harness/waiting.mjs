@@ -49,7 +49,9 @@ export async function eventually(check, limit = PATIENCE) {
 export function isRunning(pid) {
   try {
     process.kill(pid, 0);
-    return process.platform !== "linux" || !/State:\sZ.*Threads:\s1\n/s.test(readFileSync(`/proc/${pid}/status`, "utf8"));
+    return (
+      process.platform !== "linux" || !/State:\sZ.*Threads:\s1\n/s.test(readFileSync(`/proc/${pid}/status`, "utf8"))
+    );
   } catch {
     return false;
   }

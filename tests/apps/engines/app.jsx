@@ -12,7 +12,10 @@ function Form() {
   const [note, setNote] = useState("ready");
   const save = async (event) => {
     event.preventDefault();
-    const response = await fetch("/api/save", { method: "POST", body: JSON.stringify({ name, password: "hunter2hunter2" }) });
+    const response = await fetch("/api/save", {
+      method: "POST",
+      body: JSON.stringify({ name, password: "hunter2hunter2" }),
+    });
     setNote(`saved ${response.status}`);
   };
   const load = () => {
@@ -38,17 +41,39 @@ function Form() {
         <option>Free</option>
         <option>Team</option>
       </select>
-      <input id="terms" type="checkbox" aria-label="Terms" onChange={(event) => setNote(`terms ${event.target.checked}`)} />
-      <input id="file" type="file" aria-label="File" onChange={(event) => setNote(`file ${event.target.files[0].name}`)} />
+      <input
+        id="terms"
+        type="checkbox"
+        aria-label="Terms"
+        onChange={(event) => setNote(`terms ${event.target.checked}`)}
+      />
+      <input
+        id="file"
+        type="file"
+        aria-label="File"
+        onChange={(event) => setNote(`file ${event.target.files[0].name}`)}
+      />
       <div id="editor" contentEditable onInput={(event) => setNote(`edited ${event.target.textContent}`)} />
       <Price plan={{ price: plan === "Team" ? 9 : 0 }} />
       <button type="submit">Save</button>
-      <button type="button" onClick={load}>Load</button>
-      <button type="button" onClick={crash}>Crash</button>
-      <button type="button" onClick={() => setNote(`confirmed ${confirm("Sure?")}`)}>Ask</button>
-      <button type="button" onClick={leave}>Leave</button>
-      <button type="button" id="tip" onMouseEnter={() => setNote("hovered")}>Tip</button>
-      <button type="button" id="covered">Covered</button>
+      <button type="button" onClick={load}>
+        Load
+      </button>
+      <button type="button" onClick={crash}>
+        Crash
+      </button>
+      <button type="button" onClick={() => setNote(`confirmed ${confirm("Sure?")}`)}>
+        Ask
+      </button>
+      <button type="button" onClick={leave}>
+        Leave
+      </button>
+      <button type="button" id="tip" onMouseEnter={() => setNote("hovered")}>
+        Tip
+      </button>
+      <button type="button" id="covered">
+        Covered
+      </button>
       <p id="note">{note}</p>
       <p className="narrow">A label that is far too long</p>
       <img src="/dot.svg" alt="" />

@@ -2,7 +2,8 @@
 import { readFileSync } from "node:fs";
 import { createServer } from "node:http";
 
-const page = (body) => `<!doctype html><html lang="en"><title>Engines</title><link rel="stylesheet" href="/style.css">${body}`;
+const page = (body) =>
+  `<!doctype html><html lang="en"><title>Engines</title><link rel="stylesheet" href="/style.css">${body}`;
 const routes = {
   "/": [200, "text/html", page('<div id="root"></div><script src="/bundle.js"></script>')],
   "/next": [200, "text/html", page("<h1>Next page</h1>")],

@@ -1,6 +1,10 @@
 //! The launcher's one connection to the hub, made when a request needs it and again after the hub has died.
 
-use std::{fs::File, io::{ErrorKind, Write}, path::PathBuf};
+use std::{
+    fs::File,
+    io::{ErrorKind, Write},
+    path::PathBuf,
+};
 
 use serde_json::Value;
 use tabwire_protocol::{
@@ -41,7 +45,16 @@ pub struct Relay {
 
 impl Relay {
     pub fn new(home: Home, program: PathBuf) -> Self {
-        Self { home, program, hub: None, session: None, claim: None, initialize: None, unanswered: Vec::new(), last_request: None }
+        Self {
+            home,
+            program,
+            hub: None,
+            session: None,
+            claim: None,
+            initialize: None,
+            unanswered: Vec::new(),
+            last_request: None,
+        }
     }
 
     pub async fn run(mut self, mut inputs: mpsc::Receiver<Input>) {
