@@ -226,13 +226,13 @@ test("a command during a slow navigation, reload or unload goes to the new page,
   const next = `<!doctype html>${world.scriptTag()}<button id="next" onclick="this.append('!')">Next</button>
     <script>addEventListener("pagehide", () => { for (const end = Date.now() + 500; Date.now() < end; ); })</script>`;
   const slow = (_, response) => held.then(() => response.writeHead(200, { "content-type": "text/html" }).end(next));
-  const page = await buttonPage(t, "location.href = '/slow'", "", { "/slow": slow });
+  await buttonPage(t, "location.href = '/slow'", "", { "/slow": slow });
   assert.match(await click({ timeout: 50 }), /^still pending: a navigation to \/slow /);
   const waiting = click({ selector: "#next" });
   release();
   assert.match(await waiting, /^~ button "Next!"/);
 
-  await page.evaluate(() => location.reload()).catch(() => {});
+  await agent.attempt("navigate", { url: "reload", timeout: 0 });
   assert.match(await click({ selector: "#next" }), /^~ button "Next!"/);
 });
 

@@ -1,9 +1,9 @@
 // A browser that no driver touches: navigate opens it, and its background tabs are really hidden.
 import assert from "node:assert/strict";
-import { readFileSync, writeFileSync } from "node:fs";
+import { mkdtempSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
-import { findProgram } from "../harness/browsers.mjs";
+import { PLAIN_BROWSERS } from "../harness/browsers.mjs";
 import { eventually, freePorts, useWorld } from "../harness/index.mjs";
 
 const world = await useWorld();
@@ -108,9 +108,8 @@ test("in Firefox, a click that navigates at once is still answered", async () =>
     "/next": "<script>console.error('arrived')</script>",
   };
   const { url } = await world.site(routes, { port: own.port });
-  const profile = world.project("firefox-profile");
-  const firefox = findProgram("FIREFOX", ["firefox-esr", "firefox"]);
-  world.spawn(firefox, ["--headless", "--no-remote", "--profile", profile, url], { stdio: "ignore" });
+  const profile = mkdtempSync(join(world.folder, "firefox-"));
+  world.spawn(...PLAIN_BROWSERS.Firefox(profile, url), { env: { HOME: profile }, stdio: "ignore" });
   await world.tabAt(url);
   await own.call("wait_for", { selector: "#go" });
   const reply = await own.call("click", { selector: "#go", timeout: 30_000 });
