@@ -7,7 +7,8 @@ import { root, run } from "./lib/run.mjs";
 const types = join(root, "bridge/protocol/ts");
 const reference = join(root, "docs/tools.md");
 const contents = () => {
-  const paths = [reference, ...readdirSync(types).map((name) => join(types, name))];
+  const names = readdirSync(types, { recursive: true, encoding: "utf8" }).filter((name) => name.endsWith(".ts"));
+  const paths = [reference, ...names.sort().map((name) => join(types, name))];
   return JSON.stringify(paths.map((path) => [path, readFileSync(path, "utf8").replaceAll("\r\n", "\n")]));
 };
 
