@@ -8,3 +8,8 @@ const isSetUp = listAgents().then(
   () => false,
 );
 watchState(async (state) => render(<App state={state} isSetUp={await isSetUp} />, document.body));
+
+// The web view's own menu, with Back and Reload, is of use only for editing and copying text.
+addEventListener("contextmenu", (event) => {
+  if (!(event.target instanceof HTMLInputElement) && getSelection()?.isCollapsed) event.preventDefault();
+});
