@@ -97,7 +97,8 @@ const work = (contender, { body, lastRow }, routes) =>
 
     let [count, names] = [0, 0];
     await reading("read", page.read, "count 0");
-    await reading("logs", page.logs, "sync step 0", "sync step 199", "sync failed");
+    // Playwright MCP keeps only the last 181 of them.
+    await reading("logs", page.logs, "sync step 20", "sync step 199", "sync failed");
     await acting("click", () => [page.click("#bump"), `count ${++count}`]);
     await acting("slow", () => [page.click("#slow"), `count ${++count}`]);
     await acting("fill", () => [page.fill(`n${++names}x`), `hello n${names}x`]);
