@@ -48,7 +48,9 @@ enum Command {
 }
 
 fn main() -> ExitCode {
-    run(Arguments::parse().command).unwrap_or_else(|error| {
+    // A launcher lives as long as its agent, and is smaller for never having touched the parser's code.
+    let command = if std::env::args_os().skip(1).eq(["mcp"]) { Command::Mcp } else { Arguments::parse().command };
+    run(command).unwrap_or_else(|error| {
         commands::complain(&format!("{error:#}"));
         ExitCode::FAILURE
     })

@@ -16,7 +16,7 @@ use parking_lot::Mutex;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 use tokio::{
-    io::BufReader,
+    io::{AsyncReadExt, BufReader},
     sync::{oneshot, watch},
 };
 
@@ -29,6 +29,7 @@ use crate::{
 };
 
 const START_LIMIT: Duration = Duration::from_secs(10);
+const RETRY_PERIOD: Duration = Duration::from_millis(10);
 
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
@@ -92,6 +93,7 @@ impl Connection {
     pub async fn open_or_start(home: &Home, role: Role, program: &Path) -> Result<Self, Error> {
         let began = Instant::now();
         let mut starting: Option<tokio::process::Child> = None;
+        let mut said = Vec::new();
         loop {
             match Self::open(home, role.clone()).await {
                 Err(Error::NoHub) if began.elapsed() < START_LIMIT => {}
@@ -102,21 +104,27 @@ impl Connection {
             }
             match starting.as_mut().map(|hub| hub.try_wait()).transpose()? {
                 Some(None) => {}
-                Some(Some(status)) if !status.success() => return Err(failure_of(starting).await),
+                Some(Some(status)) if !status.success() => return Err(failure_of(starting, said).await),
                 // Not started yet, or it yielded to a hub that was still starting or stopping.
                 _ => starting = Some(start_hub(home, program)?),
             }
-            tokio::time::sleep(began.elapsed() / 16).await;
+            // The hub's first log line says that it listens. Another launcher's hub gives no such sign.
+            let stderr = starting.as_mut().and_then(|hub| hub.stderr.as_mut());
+            let logged = async { stderr?.read_buf(&mut said).await.ok().filter(|&bytes| bytes > 0) };
+            tokio::select! {
+                Some(_) = logged => {}
+                () = tokio::time::sleep(RETRY_PERIOD) => {}
+            }
         }
     }
 }
 
-async fn failure_of(hub: Option<tokio::process::Child>) -> Error {
-    let mut words = String::new();
+async fn failure_of(hub: Option<tokio::process::Child>, mut said: Vec<u8>) -> Error {
     if let Some(mut stderr) = hub.and_then(|hub| hub.stderr) {
-        let _ = tokio::io::AsyncReadExt::read_to_string(&mut stderr, &mut words).await;
+        let _ = stderr.read_to_end(&mut said).await;
     }
-    Error::Refused(format!("the hub could not start: {}", words.trim().trim_start_matches("tabwire: ")))
+    let said = String::from_utf8_lossy(&said);
+    Error::Refused(format!("the hub could not start: {}", said.trim().trim_start_matches("tabwire: ")))
 }
 
 /// Starts the hub outside this process's group, so that it outlives the MCP client.
