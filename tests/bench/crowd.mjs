@@ -1,7 +1,7 @@
 // 20 sessions and 200 real tabs, one of them logging as fast as it can.
 import assert from "node:assert/strict";
 import { startWorld } from "../harness/index.mjs";
-import { rssOf, timed } from "./measure.mjs";
+import { megabytesOf, timed } from "./measure.mjs";
 
 const FLOOD = `<script>
 const { port1, port2 } = new MessageChannel();
@@ -45,7 +45,7 @@ export default async function crowd() {
     return [
       { work: "A call among 20 sessions and 200 tabs", value: quiet, unit: "ms" },
       { work: "The same while one tab floods", value: flooded / quiet, unit: "×", target: 2 },
-      { work: "The hub's RSS then", value: rssOf((await world.status()).pid), unit: "MB", target: 100 },
+      { work: "The hub's RSS then", value: megabytesOf((await world.status()).pid), unit: "MB", target: 100 },
     ];
   } finally {
     await world.close();

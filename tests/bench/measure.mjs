@@ -22,15 +22,20 @@ export async function timed(work, { runs = 200, budget = 1500, before } = {}) {
   return median(times.slice(1));
 }
 
-export const rssOf = (pid) => Number(readFileSync(`/proc/${pid}/status`, "utf8").match(/VmRSS:\s*(\d+)/)[1]) / 1024;
+/** `kind` is `Rss`, or `Pss`, which counts the pages that processes share only once. */
+export function megabytesOf(pid, kind = "Rss") {
+  return (
+    Number(readFileSync(`/proc/${pid}/smaps_rollup`, "utf8").match(new RegExp(`^${kind}:\\s*(\\d+)`, "m"))[1]) / 1024
+  );
+}
 
-/** Megabytes of RSS in every process that inherited `variable`, browsers apart. */
-export function rssOfFamily(variable) {
+/** The memory of every process that inherited `variable`, browsers apart. */
+export function megabytesOfFamily(variable, kind) {
   let total = 0;
   for (const pid of readdirSync("/proc").filter((name) => /^\d+$/.test(name))) {
     try {
       const isFamily = readFileSync(`/proc/${pid}/environ`, "utf8").split("\0").includes(variable);
-      if (isFamily && !/chromium|crashpad/.test(readlinkSync(`/proc/${pid}/exe`))) total += rssOf(pid);
+      if (isFamily && !/chromium|crashpad/.test(readlinkSync(`/proc/${pid}/exe`))) total += megabytesOf(pid, kind);
     } catch {
       // It ended meanwhile, or is another user's.
     }

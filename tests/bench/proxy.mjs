@@ -7,7 +7,7 @@ import { Readable } from "node:stream";
 import { finished } from "node:stream/promises";
 import { freePorts, lineMatching, repository, startWorld } from "../harness/index.mjs";
 import { startProxy } from "../harness/proxy.mjs";
-import { median, rssOf } from "./measure.mjs";
+import { median, megabytesOf } from "./measure.mjs";
 
 const MODULES = 1000;
 
@@ -41,10 +41,10 @@ async function largeDownload(world, site, proxy) {
   const megabytes = Array(1024).fill(Buffer.alloc(1 << 20, 1));
   site.routes["/large"] = (_, response) => Readable.from(megabytes).pipe(response);
   const { pid } = await world.status();
-  const before = rssOf(pid);
+  const before = megabytesOf(pid);
   let peak = before;
   const sampling = setInterval(() => {
-    peak = Math.max(peak, rssOf(pid));
+    peak = Math.max(peak, megabytesOf(pid));
   }, 10);
   const took = await download(`${proxy.url}/large`).finally(() => clearInterval(sampling));
   return [

@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { connectAgent } from "../harness/agent.mjs";
 import { eventually, startWorld } from "../harness/index.mjs";
 import { peers, relay, tabwire } from "./contenders.mjs";
-import { median, rssOfFamily, table, timed, tokens } from "./measure.mjs";
+import { median, megabytesOfFamily, table, timed, tokens } from "./measure.mjs";
 import { APP_PAGE, documentOf, REQUEST_MS, sharedRoutes, tablePage } from "./pages.mjs";
 
 const PAGES = [
@@ -16,8 +16,10 @@ const PAGES = [
 
 const LABELS = {
   start: "Start to tool list, ms",
+  restart: "the same with the hub running, ms",
   listTokens: "Tool list, tokens",
   memory: "Server RSS after the work, MB",
+  sharedMemory: "PSS, MB",
   read: "Read an element, ms",
   click: "Click and see the result, ms",
   clickCalls: "calls",
@@ -47,18 +49,22 @@ async function inWorld(work) {
 /** From nothing running, so Tabwire's includes starting its hub. */
 const start = (contender) =>
   inWorld(async (world) => {
-    const times = [];
     let listed;
-    for (let run = 0; run < 9; run++) {
-      const began = performance.now();
-      const agent = await connectAgent(launchOf(contender, world));
-      listed = (await agent.client.listTools()).tools;
-      times.push(performance.now() - began);
-      await agent.close();
-      await contender.stop?.(world);
-    }
+    const timeStarts = async (afterEach) => {
+      const times = [];
+      for (let run = 0; run < 15; run++) {
+        const began = performance.now();
+        const agent = await connectAgent(launchOf(contender, world));
+        listed = (await agent.client.listTools()).tools;
+        times.push(performance.now() - began);
+        await agent.close();
+        await afterEach?.(world);
+      }
+      return median(times);
+    };
+    const figures = { start: await timeStarts(contender.stop), restart: contender.stop && (await timeStarts()) };
     const essentials = listed.map(({ name, description, inputSchema }) => ({ name, description, inputSchema }));
-    return { start: median(times), listTokens: tokens(JSON.stringify(essentials)) };
+    return { ...figures, listTokens: tokens(JSON.stringify(essentials)) };
   });
 
 const work = (contender, { body, lastRow }, routes) =>
@@ -102,14 +108,15 @@ const work = (contender, { body, lastRow }, routes) =>
     await acting("click", () => [page.click("#bump"), `count ${++count}`]);
     await acting("slow", () => [page.click("#slow"), `count ${++count}`]);
     await acting("fill", () => [page.fill(`n${++names}x`), `hello n${names}x`]);
-    figures.memory = rssOfFamily(`BENCH_FAMILY=${world.folder}`);
+    const memory = (kind) => megabytesOfFamily(`BENCH_FAMILY=${world.folder}`, kind);
+    Object.assign(figures, { memory: memory("Rss"), sharedMemory: memory("Pss") });
     if (!page.snapshot) return figures;
     await reading("snapshot", page.snapshot, "Bump", lastRow);
     figures.screenshot = await timed(async () => assert.equal((await page.screenshot()).images.length, 1));
     if (contender === tabwire) {
-      const before = rssOfFamily(`BENCH_FAMILY=${world.folder}`);
+      const [rss, pss] = [memory("Rss"), memory("Pss")];
       for (let more = 0; more < 5; more++) await world.agent({ env: { BENCH_FAMILY: world.folder } });
-      figures.furtherSession = (rssOfFamily(`BENCH_FAMILY=${world.folder}`) - before) / 5;
+      Object.assign(figures, { furtherRss: (memory("Rss") - rss) / 5, furtherPss: (memory("Pss") - pss) / 5 });
     }
     return figures;
   });
@@ -138,14 +145,15 @@ function targets(name, [ours, baseline, ...others], isFirst) {
       target: { atLeast: 2 },
     },
     { work: "Tool list", value: ours.listTokens, unit: "tokens", target: 4000 },
-    { work: "Hub plus launcher", value: ours.memory, unit: "MB", target: 20 },
+    { work: "Hub plus launcher, RSS", value: ours.memory, unit: "MB", target: 20 },
     {
       work: "Hub plus launcher, smaller than the relay",
       value: baseline.memory / ours.memory,
       unit: "×",
       target: { atLeast: 4 },
     },
-    { work: "Each further session", value: ours.furtherSession, unit: "MB", target: 5 },
+    { work: "Each further session, RSS", value: ours.furtherRss, unit: "MB", target: 5 },
+    { work: "Each further session, PSS", value: ours.furtherPss, unit: "MB", target: 5 },
     bound("read an element", ours.read, "ms", 1),
     bound("click and see", ours.click, "ms", 5),
     bound("viewport screenshot", ours.screenshot, "ms", 250),
