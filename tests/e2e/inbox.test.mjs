@@ -171,6 +171,11 @@ test("with no agent there, a message waits for the project's next one, through a
 
   agent = await world.agent({ cwd });
   assert.deepEqual(await take(), ["Before the kill", "While it was down"]);
+  // Until its reply has left, a message stays unread on disk.
+  const inbox = join(world.home, "inbox");
+  const letters = () => readdirSync(inbox).filter((name) => name.endsWith(".json"));
+  const isUnread = (name) => /"state":"sent"/.test(readFileSync(join(inbox, name), "utf8"));
+  await eventually(() => letters().every((name) => !isUnread(name)));
   await world.killHub();
   assert.deepEqual(await eventually(() => take()), []);
 });

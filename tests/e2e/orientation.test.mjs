@@ -17,7 +17,7 @@ for (const era of ERAS) {
 
     const alone = await agent.call("connection_status");
     assert.deepEqual(alone.json, { connected: false, tabs: [], server });
-    assert.ok(alone.notes.includes(world.scriptTag()));
+    assert.ok(alone.notes.includes(world.scriptTag().replace(">", " crossorigin>")));
     assert.match(await agent.error("get_page_info"), /^No tab is connected\. .*tabwire\.js/);
 
     const page = await world.page(`<div style="height:3000px">`, { viewport: { width: 640, height: 480 } });

@@ -9,7 +9,7 @@ use tokio_util::sync::CancellationToken;
 
 use crate::{
     demo::Demo, effects, inbox::Inbox, journal::Journal, processes::Processes, project::ServerProjects,
-    proxies::Proxies, redact::Redactor, settings::SettingsFile, sources::Sources, state::State, tools::reading,
+    proxies::Proxies, redact::Redactor, sources::Sources, state::State, tools::reading,
 };
 
 pub struct Hub {
@@ -41,7 +41,7 @@ impl Hub {
         let mut key = [0; 16];
         getrandom::fill(&mut key).map_err(|error| anyhow::anyhow!("no random numbers: {error}"))?;
         let redactor = Arc::new(Redactor::new(key));
-        let state = State::new(SettingsFile::open(&home), own_port);
+        let state = State::new(&home, own_port);
         Ok(Arc::new(Self {
             inbox: Inbox::open(&home),
             home,
@@ -89,6 +89,7 @@ impl Hub {
         self.status_changes.send_replace(());
     }
 
+    /// Never take the state inside `wait_for`: it holds a lock that those who hold the state may need.
     pub fn status_changes(&self) -> watch::Receiver<()> {
         self.status_changes.subscribe()
     }
@@ -116,19 +117,64 @@ impl Drop for KeepAlive {
     }
 }
 
+/// A hub that listens nowhere, and a caller whose project is the hub's own folder.
+#[cfg(test)]
+pub fn scratch() -> (tempfile::TempDir, Arc<Hub>, Arc<crate::session::Session>) {
+    let folder = tempfile::tempdir().unwrap();
+    let hub = Hub::new(Home::open(folder.path()).unwrap(), 1).unwrap();
+    let environment = tabwire_protocol::variables::Environment::current();
+    let session = crate::session::Session::terminal(folder.path().into(), environment).unwrap();
+    (folder, hub, Arc::new(session))
+}
+
 #[cfg(test)]
 mod tests {
+    use serde_json::{Value, json};
+
     use super::*;
+    use crate::{local, tools};
+
+    async fn is_held(hub: &Hub) -> bool {
+        tokio::time::timeout(Duration::from_millis(20), hub.idle_for(Duration::ZERO)).await.is_err()
+    }
+
+    async fn becomes_idle(hub: &Hub) -> bool {
+        tokio::time::timeout(Duration::from_secs(30), hub.idle_for(Duration::ZERO)).await.is_ok()
+    }
 
     #[tokio::test]
-    async fn the_idle_period_starts_when_the_last_user_goes() {
-        let folder = tempfile::tempdir().unwrap();
-        let hub = Hub::new(Home::open(folder.path()).unwrap(), 1).unwrap();
-        let (first, second) = (hub.keep_alive(), hub.keep_alive());
-        let mut idle = Box::pin(hub.idle_for(Duration::ZERO));
-        drop(first);
-        assert!(tokio::time::timeout(Duration::from_millis(20), &mut idle).await.is_err());
-        drop(second);
-        assert!(tokio::time::timeout(Duration::from_secs(30), idle).await.is_ok());
+    async fn the_idle_period_starts_when_the_last_client_goes() {
+        let (_folder, hub, _) = scratch();
+        let listener = tabwire_protocol::socket::listen(&hub.home).unwrap();
+        let clients = async {
+            let connect = async || tabwire_protocol::client::Client::connect(&hub.home).await.unwrap();
+            let (first, second) = (connect().await, connect().await);
+            drop(first);
+            assert!(is_held(&hub).await);
+            drop(second);
+            assert!(becomes_idle(&hub).await);
+        };
+        tokio::select! {
+            () = local::accept_clients(&hub, &listener) => unreachable!("it never ends"),
+            () = clients => {}
+        }
+    }
+
+    #[tokio::test]
+    async fn a_proxy_or_a_process_holds_off_the_idle_exit() {
+        let (folder, hub, session) = scratch();
+        let server = "require('http').createServer().listen(0, '127.0.0.1')";
+        std::fs::write(folder.path().join("server.cjs"), server).unwrap();
+        std::fs::write(folder.path().join("tabwire.kdl"), r#"script "watch" "node server.cjs""#).unwrap();
+        for (tool, mut arguments) in [("proxy", json!({ "target": "1" })), ("proc", json!({ "script": "watch" }))] {
+            for action in ["start", "stop"] {
+                arguments["action"] = action.into();
+                let Value::Object(arguments) = arguments.clone() else { unreachable!("it is an object") };
+                let (output, _) = tools::call(&hub, &session, tools::named(tool).unwrap(), arguments).await;
+                assert!(!output.is_error, "{output:?}");
+                tokio::task::yield_now().await;
+                assert!(if action == "start" { is_held(&hub).await } else { becomes_idle(&hub).await }, "{tool}");
+            }
+        }
     }
 }

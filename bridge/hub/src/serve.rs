@@ -9,7 +9,7 @@ use std::{
 use anyhow::Context;
 use tabwire_protocol::{VERSION, home::Home, socket, variables::Environment};
 
-use crate::{hub::Hub, local, processes, state::claims};
+use crate::{hub::Hub, local, processes, proxies, state::claims};
 
 const IDLE_LIMIT: Duration = Duration::from_secs(600);
 
@@ -74,8 +74,9 @@ pub async fn serve(lock: HubLock, lifetime: Lifetime, stop: impl Future<Output =
     }
     hub.stopping.cancel();
     drop(listener);
-    hub.state().close_ports();
-    processes::stop_all(&hub).await;
+    // The next hub may be waiting for the lock, and must find every port free.
+    let closing = hub.state().close_ports();
+    tokio::join!(closing, proxies::stop_all(&hub), processes::stop_all(&hub));
     tracing::info!("stopped");
     Ok(())
 }

@@ -1,11 +1,9 @@
 //! A browser tab, which outlives the documents that load in it.
 
 use std::{
+    ops::Range,
     path::PathBuf,
-    sync::{
-        Arc,
-        atomic::{AtomicBool, Ordering},
-    },
+    sync::Arc,
     time::{Duration, Instant},
 };
 
@@ -38,7 +36,8 @@ pub struct Tab {
     /// The project of the last agent that saw it, whose next agent gets the messages sent in between.
     pub last_project: Mutex<Option<PathBuf>>,
     route: Mutex<Route>,
-    paused: AtomicBool,
+    /// The times of its latest pause, which has no end while it lasts.
+    pause: Mutex<Range<u64>>,
     page: watch::Sender<Page>,
 }
 
@@ -55,8 +54,8 @@ pub struct Page {
 impl Tab {
     pub fn new(id: String, origin: Origin, route: Route, script: Script, user_agent: String) -> Self {
         let page = watch::Sender::new(Page { link: None, presence: Presence::default(), since: Instant::now() });
-        let (turn, last_project, paused) = Default::default();
-        Self { id, origin, script, user_agent, turn, last_project, route: route.into(), paused, page }
+        let (turn, last_project, pause) = Default::default();
+        Self { id, origin, script, user_agent, turn, last_project, route: route.into(), pause, page }
     }
 
     pub fn source(&self) -> Source {
@@ -73,11 +72,21 @@ impl Tab {
 
     /// While the user has paused a tab, agents cannot reach it and nothing of it is recorded.
     pub fn is_paused(&self) -> bool {
-        self.paused.load(Ordering::Relaxed)
+        self.pause.lock().end == u64::MAX
+    }
+
+    /// A page holds some events back, so those of a pause may arrive after it.
+    pub fn latest_pause(&self) -> Range<u64> {
+        self.pause.lock().clone()
     }
 
     pub fn set_paused(&self, paused: bool) {
-        self.paused.store(paused, Ordering::Relaxed);
+        let mut pause = self.pause.lock();
+        match (pause.end == u64::MAX, paused) {
+            (false, true) => *pause = clock::now()..u64::MAX,
+            (true, false) => pause.end = clock::now(),
+            _ => {}
+        }
     }
 
     pub fn link(&self) -> Option<Arc<Link>> {

@@ -9,3 +9,8 @@ pub mod variables;
 pub mod wire;
 
 pub const VERSION: &str = env!("CARGO_PKG_VERSION");
+
+/// What connects a page to a port. Without `crossorigin`, Chromium hides some errors from the app's own `onerror`.
+pub fn script_tag(port: u16) -> String {
+    format!(r#"<script src="http://127.0.0.1:{port}/tabwire.js" crossorigin></script>"#)
+}

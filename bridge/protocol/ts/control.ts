@@ -67,7 +67,11 @@ export type Status = { pid: number, version: string,
 /**
  * The ports on which pages can connect.
  */
-ports: Array<number>, sessions: Array<SessionStatus>, tabs: Array<TabStatus>, pendingOrigins: Array<PendingOrigin>, origins: Array<KnownOrigin>, assignments: Array<Assignment>, settings: SettingsStatus, processes: Array<ProcessStatus>, proxies: Array<ProxyStatus>, 
+ports: Array<number>, 
+/**
+ * For the oldest session's port, else the lowest one.
+ */
+scriptTag: string | null, sessions: Array<SessionStatus>, tabs: Array<TabStatus>, pendingOrigins: Array<PendingOrigin>, origins: Array<KnownOrigin>, assignments: Array<Assignment>, settings: SettingsStatus, processes: Array<ProcessStatus>, proxies: Array<ProxyStatus>, 
 /**
  * What the user must mend, such as a damaged settings file.
  */

@@ -11,6 +11,7 @@ use tabwire_protocol::{
     client::{Client, Error},
     control::{Request, Standing, Status},
     home::Home,
+    script_tag,
     variables::Environment,
 };
 use tokio::{net::TcpStream, time::timeout};
@@ -148,7 +149,10 @@ fn check_tabs(report: &Report, status: &Status) {
         let client = quote(session.client.as_deref().unwrap_or("unknown"), 60);
         let who = format!("Session {} ({client}, port {})", session.name, session.port);
         match session.tabs.len() {
-            0 => report.note(&format!("{who} sees no tab"), "In its project, run: tabwire run -- npm run dev"),
+            0 => report.note(
+                &format!("{who} sees no tab"),
+                &format!("In its project, run `tabwire run -- npm run dev`, or add {}", script_tag(session.port)),
+            ),
             1 => report.ok(&format!("{who} sees 1 tab")),
             count => report.ok(&format!("{who} sees {count} tabs")),
         }

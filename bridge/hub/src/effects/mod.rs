@@ -75,7 +75,7 @@ impl<'a> Run<'a> {
     pub fn since(call: &'a Call, tab: Arc<Tab>, cursor: u64) -> Self {
         let mut bystanders = call.hub.state().tabs_of(&call.session);
         bystanders.retain(|other| other.link().is_some() && other.id != tab.id);
-        let deadline = Instant::now() + LONGEST_TIMEOUT;
+        let deadline = Instant::now() + call.time_left().saturating_sub(ANSWER_TIME);
         Self { call, tabs: vec![tab], bystanders, cursor, deadline, report: Report::default() }
     }
 
@@ -123,7 +123,7 @@ impl<'a> Run<'a> {
         command: &str,
         arguments: &(impl Serialize + Sync),
     ) -> Result<T, CommandError> {
-        link.command(&self.call.session.name, command, arguments, ANSWER_TIME).await
+        link.command(&self.call.session.name, command, arguments, ANSWER_TIME.min(self.call.time_left())).await
     }
 
     /// What the page saw, once the action's work has ended or `deadline` has come.

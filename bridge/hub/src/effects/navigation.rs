@@ -7,7 +7,6 @@ use tokio::time::Instant;
 
 use super::{Patience, Run};
 use crate::{
-    clock,
     link::{CommandError, Link},
     tab::{Page, RETURN_TIME, Tab},
 };
@@ -72,7 +71,7 @@ impl Run<'_> {
                 Some(_) => deadline = latest,
                 None => {
                     if let Some((tab, link)) = self.successor() {
-                        *self.call.session.addressed.lock() = Some((tab.id.clone(), clock::now()));
+                        self.call.turn_to(&tab);
                         self.report.add_line(format!("this origin makes it tab {}", tab.id));
                         self.tabs.retain(|earlier| earlier.id != tab.id);
                         self.tabs.push(tab);

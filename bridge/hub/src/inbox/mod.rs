@@ -2,6 +2,7 @@
 
 mod address;
 mod compose;
+mod handover;
 mod markup;
 mod page;
 mod store;
@@ -11,6 +12,7 @@ use std::sync::Arc;
 pub use self::{
     address::Address,
     compose::{MAX_IMAGE_BYTES, MAX_TEXT_CHARACTERS},
+    handover::Handover,
     markup::{Sanitised, sanitise},
     page::serve_page,
     store::{Contents, Image, Inbox, Letter},

@@ -144,7 +144,8 @@ impl Inbox {
     }
 
     /// Hands over those of the letters that still wait, in order, for as long as `has_room` says. Nobody else gets them.
-    pub fn take(&self, numbers: &[u64], mut has_room: impl FnMut(&Contents) -> bool) -> Vec<Letter> {
+    /// On disk they wait until [`Self::confirm`], so a hub that dies in between repeats them and loses none.
+    pub fn take(&self, numbers: &[u64], mut has_room: impl FnMut(&Contents) -> bool) -> Vec<(u64, Letter)> {
         let mut shelf = self.shelf.lock();
         let mut taken = Vec::new();
         for number in numbers {
@@ -153,16 +154,33 @@ impl Inbox {
                 break;
             }
             let contents = std::mem::take(&mut letter.contents);
-            self.advance(*number, letter, NoteState::Read);
-            taken.push(Letter { contents, ..letter.clone() });
+            taken.push((*number, Letter { contents, ..letter.clone() }));
+            letter.note.state = NoteState::Read;
         }
         taken
+    }
+
+    /// The reply that carries a taken letter has left.
+    pub(super) fn confirm(&self, number: u64) {
+        if let Some(letter) = self.shelf.lock().letters.get(&number) {
+            self.save_settled(number, letter);
+        }
+    }
+
+    /// The reply that was to carry a taken letter never left.
+    pub(super) fn put_back(&self, number: u64, letter: Letter) {
+        let mut shelf = self.shelf.lock();
+        // Another agent's answer may have replaced the file meanwhile.
+        let _ = self.write(number, &letter);
+        shelf.letters.insert(number, letter);
+        self.changes.send_replace(());
     }
 
     pub fn mark_answered(&self, address: &Address) {
         for (number, letter) in &mut self.shelf.lock().letters {
             if letter.note.state == NoteState::Read && letter.address.shares_thread_with(address) {
-                self.advance(*number, letter, NoteState::Answered);
+                letter.note.state = NoteState::Answered;
+                self.save_settled(*number, letter);
             }
         }
     }
@@ -176,8 +194,7 @@ impl Inbox {
         shown.map(|(_, letter)| letter.note.clone()).collect()
     }
 
-    fn advance(&self, number: u64, letter: &mut Letter, state: NoteState) {
-        letter.note.state = state;
+    fn save_settled(&self, number: u64, letter: &Letter) {
         // On a full disk, the old file would have the next hub deliver the letter again.
         if self.write(number, letter).is_err() {
             self.remove_file(number);
@@ -243,7 +260,19 @@ mod tests {
 
     fn take_all(inbox: &Inbox) -> Vec<String> {
         let numbers: Vec<_> = inbox.waiting().into_iter().map(|(number, _)| number).collect();
-        inbox.take(&numbers, |_| true).into_iter().flat_map(|letter| letter.contents.lines).collect()
+        let taken = inbox.take(&numbers, |_| true);
+        numbers.iter().for_each(|number| inbox.confirm(*number));
+        taken.into_iter().flat_map(|(_, letter)| letter.contents.lines).collect()
+    }
+
+    #[test]
+    fn a_letter_whose_reply_never_left_waits_again_in_this_hub_or_the_next() {
+        let (_folder, hub, _) = crate::hub::scratch();
+        hub.inbox.add(letter("http://a.test", 0)).unwrap();
+        let handover = crate::inbox::Handover::new(&hub, hub.inbox.take(&[0], |_| true));
+        assert_eq!((hub.inbox.waiting().len(), Inbox::open(&hub.home).waiting().len()), (0, 1));
+        drop(handover);
+        assert_eq!(take_all(&hub.inbox), ["line 0"]);
     }
 
     fn new_home() -> (tempfile::TempDir, Home) {

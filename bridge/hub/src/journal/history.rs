@@ -85,9 +85,13 @@ impl History {
 
     pub fn withdraw_request(&mut self, id: &str) {
         if let Some(entry) = self.requests.get(id).cloned() {
-            self.error_count -= u64::from(entry.is_failure());
-            self.remove(&entry);
+            self.withdraw(&entry);
         }
+    }
+
+    pub fn withdraw(&mut self, entry: &Entry) {
+        self.error_count = self.error_count.saturating_sub(entry.is_failure().into());
+        self.remove(entry);
     }
 
     fn remove(&mut self, entry: &Entry) {

@@ -22,13 +22,23 @@ pub use history::RING_SIZE;
 use crate::redact::Redactor;
 
 const MAX_BYTES: usize = 48 << 20;
-const MAX_SOURCES: usize = 256;
+/// Well above the number of tabs that the hub keeps, so that none of those loses its history unsaid.
+const MAX_SOURCES: usize = 1024;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Source {
     Tab(String),
     /// A project's processes and proxies.
     Project(Option<PathBuf>),
+    /// The proxies of a session that has no project, which other such sessions must not read.
+    Port(u16),
+}
+
+impl Source {
+    /// Where a proxy's traffic goes.
+    pub fn of_traffic(project: Option<PathBuf>, port: u16) -> Self {
+        if project.is_some() { Self::Project(project) } else { Self::Port(port) }
+    }
 }
 
 pub struct Journal {
@@ -111,6 +121,14 @@ impl Journal {
     pub fn withdraw_request(&self, source: &Source, id: &str) {
         if let Some(history) = self.state.lock().histories.get_mut(source) {
             history.withdraw_request(id);
+        }
+    }
+
+    /// Takes out entries that nobody may read any more.
+    pub fn withdraw(&self, source: &Source, is_withdrawn: impl Fn(&Entry) -> bool) {
+        if let Some(history) = self.state.lock().histories.get_mut(source) {
+            let entries = history.since(0, |_| true);
+            entries.iter().filter(|entry| is_withdrawn(entry)).for_each(|entry| history.withdraw(entry));
         }
     }
 

@@ -14,6 +14,7 @@ use tokio::{io::BufReader, sync::mpsc, task::JoinSet};
 use super::status::status;
 use crate::{
     hub::Hub,
+    inbox::Handover,
     origin::Origin,
     processes::{self, Terminal},
     proxies,
@@ -38,16 +39,20 @@ pub async fn serve(hub: &Arc<Hub>, caller: Arc<Session>, mut reader: BufReader<R
             }
             let (hub, caller, terminal, answers) = (hub.clone(), caller.clone(), terminal.clone(), answers.clone());
             requests.spawn(async move {
-                let result = handle(&hub, &caller, &terminal, request).await.map_err(|error| format!("{error:#}"));
-                let _ = answers.send(Answer::Reply { id, result }).await;
+                let mut handover = None;
+                let result = handle(&hub, &caller, &terminal, request, &mut handover).await;
+                let result = result.map_err(|error| format!("{error:#}"));
+                let _ = answers.send((Answer::Reply { id, result }, handover)).await;
             });
             while requests.try_join_next().is_some() {}
         }
     };
     let writing = async {
-        while let Some(answer) = outgoing.recv().await
+        while let Some((answer, handover)) = outgoing.recv().await
             && write_line(&mut writer, &answer).await.is_ok()
-        {}
+        {
+            handover.into_iter().for_each(Handover::confirm);
+        }
     };
     tokio::select! {
         () = reading => {}
@@ -55,13 +60,13 @@ pub async fn serve(hub: &Arc<Hub>, caller: Arc<Session>, mut reader: BufReader<R
     }
 }
 
-async fn push_status(hub: Arc<Hub>, answers: mpsc::Sender<Answer>) {
+async fn push_status(hub: Arc<Hub>, answers: mpsc::Sender<(Answer, Option<Handover>)>) {
     let mut changes = hub.status_changes();
     let mut pushed = None;
     loop {
         let current = status(&hub);
         if pushed.as_ref() != Some(&current) {
-            let _ = answers.send(Answer::Status(Box::new(current.clone()))).await;
+            let _ = answers.send((Answer::Status(Box::new(current.clone())), None)).await;
             pushed = Some(current);
         }
         tokio::time::sleep(PUSH_PERIOD).await;
@@ -69,7 +74,13 @@ async fn push_status(hub: Arc<Hub>, answers: mpsc::Sender<Answer>) {
     }
 }
 
-async fn handle(hub: &Arc<Hub>, caller: &Arc<Session>, terminal: &Terminal, request: Request) -> Result<Value> {
+async fn handle(
+    hub: &Arc<Hub>,
+    caller: &Arc<Session>,
+    terminal: &Terminal,
+    request: Request,
+    handover: &mut Option<Handover>,
+) -> Result<Value> {
     let parse = |origin: &str| Origin::parse(origin).map_err(anyhow::Error::msg);
     match request {
         Request::Status => return Ok(to_value(status(hub))?),
@@ -95,8 +106,7 @@ async fn handle(hub: &Arc<Hub>, caller: &Arc<Session>, terminal: &Terminal, requ
             })?;
         }
         Request::PauseTab { tab, paused } => {
-            hub.state().tab(&tab).with_context(|| format!("there is no tab {}", quote(&tab, 20)))?.set_paused(paused);
-            hub.status_changed();
+            hub.change_rules(|state| state.set_paused(&tab, paused))?;
         }
         Request::ChangeSettings { host_suffixes, redact_secrets, show_panel } => {
             let normal = |typed: Vec<String>| variables::host_suffixes(typed.iter().map(String::as_str));
@@ -114,7 +124,9 @@ async fn handle(hub: &Arc<Hub>, caller: &Arc<Session>, terminal: &Terminal, requ
                 })?,
                 None => caller.clone(),
             };
-            return Ok(to_value(tools::call(hub, &session, tools::named(&tool)?, arguments).await)?);
+            let (output, letters) = tools::call(hub, &session, tools::named(&tool)?, arguments).await;
+            *handover = letters;
+            return Ok(to_value(output)?);
         }
         Request::Demo => return Ok(to_value(hub.demo.url(hub, caller.port)?)?),
         Request::StopProcess { project, id } => processes::stop(hub, project.as_ref(), &id).await?,

@@ -1,10 +1,6 @@
 //! MCP for one launcher, in revisions with and without `initialize`.
 
-use std::{
-    pin::Pin,
-    sync::Arc,
-    task::{Context, Poll},
-};
+use std::sync::Arc;
 
 use rmcp::{ErrorData, RoleServer, ServerHandler, ServiceExt, model::*, service::RequestContext};
 use tabwire_protocol::{
@@ -12,9 +8,9 @@ use tabwire_protocol::{
     control::{Block, ToolOutput},
     socket::{RecvHalf, SendHalf},
 };
-use tokio::io::{AsyncRead, BufReader, ReadBuf};
-use tokio_util::sync::CancellationToken;
+use tokio::io::BufReader;
 
+use super::transport::{Handovers, SocketTransport};
 use crate::{
     hub::Hub,
     session::Session,
@@ -25,15 +21,15 @@ use crate::{
 struct Server {
     hub: Arc<Hub>,
     session: Arc<Session>,
+    handovers: Handovers,
 }
-
-/// Cancels a token at the end of the stream. rmcp alone would first let the departed client's calls finish.
-struct HangUp<Reader>(Reader, CancellationToken);
 
 pub async fn serve(hub: &Arc<Hub>, session: Arc<Session>, reader: BufReader<RecvHalf>, writer: SendHalf) {
     let ended = hub.stopping.child_token();
-    let transport = (HangUp(reader, ended.clone()), writer);
-    if let Ok(running) = (Server { hub: hub.clone(), session }).serve_with_ct(transport, ended.clone()).await {
+    let handovers = Handovers::default();
+    let transport = SocketTransport::new(reader, writer, ended.clone(), handovers.clone());
+    if let Ok(running) = (Server { hub: hub.clone(), session, handovers }).serve_with_ct(transport, ended.clone()).await
+    {
         ended.run_until_cancelled(running.waiting()).await;
     }
 }
@@ -80,8 +76,11 @@ impl ServerHandler for Server {
         self.learn_client(&context);
         let tool = tools::named(&request.name).map_err(|error| ErrorData::invalid_params(error.to_string(), None))?;
         let call = tools::call(&self.hub, &self.session, tool, request.arguments.unwrap_or_default());
-        let ToolOutput { blocks, is_error } = (context.ct.run_until_cancelled(call).await)
+        let (ToolOutput { blocks, is_error }, handover) = (context.ct.run_until_cancelled(call).await)
             .ok_or_else(|| ErrorData::internal_error("The call was cancelled. It is not repeated.", None))?;
+        if let Some(handover) = handover {
+            self.handovers.attach(context.id, context.ct, handover);
+        }
         let content = blocks.into_iter().map(|block| match block {
             Block::Text { text } => ContentBlock::text(text),
             Block::Image { data, mime_type } => ContentBlock::image(data, mime_type),
@@ -99,15 +98,4 @@ fn listing(tool: &Definition) -> Tool {
         Effect::Acts => ToolAnnotations::new().read_only(false),
     };
     Tool::new(tool.name, tool.description, tool.schema()).annotate(hints)
-}
-
-impl<Reader: AsyncRead + Unpin> AsyncRead for HangUp<Reader> {
-    fn poll_read(mut self: Pin<&mut Self>, context: &mut Context, buffer: &mut ReadBuf) -> Poll<std::io::Result<()>> {
-        let room = buffer.remaining();
-        let read = Pin::new(&mut self.0).poll_read(context, buffer);
-        if read.is_ready() && room > 0 && buffer.remaining() == room {
-            self.1.cancel();
-        }
-        read
-    }
 }

@@ -3,6 +3,7 @@
 mod control;
 mod mcp;
 mod status;
+mod transport;
 
 use std::{sync::Arc, time::Duration};
 

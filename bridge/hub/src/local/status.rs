@@ -2,17 +2,18 @@
 
 use std::sync::Arc;
 
-use tabwire_protocol::{VERSION, control::*};
+use tabwire_protocol::{VERSION, control::*, script_tag};
 
 use crate::{hub::Hub, session::Session, state::State, tab::Tab, text::cut};
 
 pub fn status(hub: &Hub) -> Status {
     let state = hub.state();
-    let settings = &state.settings;
+    let (settings, ports) = (&state.settings, state.open_ports());
     Status {
         pid: std::process::id(),
         version: VERSION.into(),
-        ports: state.open_ports(),
+        script_tag: state.sessions.first().map(|session| session.port).or(ports.first().copied()).map(script_tag),
+        ports,
         sessions: state.sessions.iter().map(|session| session_status(&state, session)).collect(),
         tabs: state.tabs.iter().filter(|tab| is_connected(tab)).map(|tab| tab_status(hub, &state, tab)).collect(),
         pending_origins: state.pending_origins(),

@@ -18,7 +18,6 @@ use crate::{
     tools::{Call, Effect, Scope, Tool},
 };
 
-/// Under the minute after which MCP clients give up.
 const START_LIMIT: Duration = Duration::from_secs(40);
 const OUTPUT_BYTES: usize = 12_000;
 const LAST_LINES: usize = 20;
@@ -128,7 +127,7 @@ impl Proc {
             None => script.name.clone(),
         };
         let id = given(&self.id).map_or_else(|| cut(&usual_id, MAX_NAME).into(), String::from);
-        Ok(once_up(&*scripts::start(&call.hub, &call.session, id, script)?).await)
+        Ok(once_up(call, &*scripts::start(&call.hub, &call.session, id, script)?).await)
     }
 
     async fn restart(&self, call: &Call) -> Result<Reply> {
@@ -143,7 +142,7 @@ impl Proc {
         let (pty, labels) = (self.pty.unwrap_or(earlier.pty), earlier.labels.clone());
         let script = Script { pty, labels, ..current.unwrap_or(earlier).clone() };
         process.end().await?;
-        Ok(once_up(&*scripts::start(&call.hub, session, process.id.clone(), script)?).await)
+        Ok(once_up(call, &*scripts::start(&call.hub, session, process.id.clone(), script)?).await)
     }
 
     fn output(&self, call: &Call) -> Result<Reply> {
@@ -229,13 +228,13 @@ const NO_SCRIPTS: &str =
     "No scripts were found here. Give path the app's folder, or add to tabwire.kdl: script \"dev\" \"COMMAND\"";
 
 /// Waits until the process serves a URL, ends, or sits idle as a watcher does.
-async fn once_up(process: &DevProcess) -> Reply {
+async fn once_up(call: &Call, process: &DevProcess) -> Reply {
     let mut changes = process.view.subscribe();
     let is_server = process.owned.as_ref().is_some_and(|(_, script)| script.is_named_like_a_server());
     tokio::select! {
         _ = changes.wait_for(|view| view.url.is_some() || view.has_ended) => {}
         () = idle_for(process, Duration::from_secs(if is_server { 10 } else { 4 })) => {}
-        () = tokio::time::sleep(START_LIMIT) => {}
+        () = tokio::time::sleep(START_LIMIT.min(call.time_left())) => {}
     }
     let view = process.view();
     let (url, proxy) = (view.url.filter(|_| !view.has_ended), view.proxy.filter(|_| !view.has_ended));

@@ -13,7 +13,7 @@ use tabwire_protocol::control::ProxyStatus;
 pub use tabwire_proxy::{Identity, Options};
 use tabwire_proxy::{Proxy, Target};
 
-pub use self::traffic::unseen_by;
+pub use self::traffic::{is_hidden, unseen_by};
 use self::{owner::HubSide, twins::Twins};
 use crate::{
     hub::Hub, journal::Entry, origin::Origin, processes, session::Session, state::Route, text::quote, tools::Definition,
@@ -117,6 +117,12 @@ pub async fn stop(hub: &Hub, id: &str) -> Result<()> {
     Ok(())
 }
 
+pub async fn stop_all(hub: &Hub) {
+    for proxy in hub.proxies.all() {
+        end(hub, &proxy).await;
+    }
+}
+
 pub async fn end(hub: &Hub, proxy: &RunningProxy) {
     proxy.proxy.stop().await;
     hub.proxies.running.lock().retain(|other| !std::ptr::eq(&**other, proxy));
@@ -134,14 +140,17 @@ async fn tend(hub: Arc<Hub>, proxy: Arc<RunningProxy>) {
         while hub.state().permits(Some(&proxy.side.starter), &proxy.target) && rules.changed().await.is_ok() {}
     };
     tokio::select! {
-        failure = proxy.proxy.ended() => {
-            let Some(cause) = failure else { return };
-            let problem = format!("The proxy for {} stopped: {cause}. Start it again.", proxy.target);
-            hub.proxies.failures.lock().insert(proxy.id.clone(), problem);
-        }
-        () = withdrawn => {}
-        () = hub.stopping.cancelled() => {}
+           failure = proxy.proxy.ended() => {
+               let Some(cause) = failure else { return };
+               let problem = format!("The proxy for {} stopped: {cause}. Start it again.", proxy.target);
+               hub.proxies.failures.lock().insert(proxy.id.clone(), problem);
+           }
+           () = withdrawn => {
+    end(&hub, &proxy).await;
+    return traffic::forget(&proxy.side, &proxy.origin);
     }
+
+       }
     end(&hub, &proxy).await;
 }
 
@@ -188,6 +197,12 @@ impl Proxies {
 impl RunningProxy {
     pub fn project(&self) -> Option<&PathBuf> {
         self.side.route.project.as_ref()
+    }
+
+    /// Sessions with no project have nothing in common, so each has its own proxies.
+    pub fn belongs_to(&self, session: &Session) -> bool {
+        let shares_route = session.project.is_some() || session.is_terminal() || self.side.route.port == session.port;
+        self.project() == session.project.as_ref() && shares_route
     }
 
     pub fn status(&self) -> ProxyStatus {

@@ -25,7 +25,7 @@ pub struct HubSide {
 
 impl HubSide {
     pub fn source(&self) -> Source {
-        Source::Project(self.route.project.clone())
+        Source::of_traffic(self.route.project.clone(), self.route.port)
     }
 }
 

@@ -38,7 +38,7 @@ enum Action {
 impl Tool for ProxyTool {
     const NAME: &str = "proxy";
     const DESCRIPTION: &str = "Connects a running dev server's app with no code change. start returns the URL to open; its traffic is logged.";
-    const EFFECT: Effect = Effect::Previews;
+    const EFFECT: Effect = Effect::Acts;
     const SCOPE: Scope = Scope::Session;
 
     async fn run(self, call: &Call) -> Result<Reply> {
@@ -86,20 +86,19 @@ impl ProxyTool {
         };
         // Two projects may have proxies for one target.
         let proxies = self.in_view(call).into_iter().filter(is_wanted);
-        let proxy =
-            proxies.min_by_key(|proxy| proxy.project() != call.session.project.as_ref()).with_context(|| {
-                format!(
-                    "This project has no proxy {}. list shows its proxies; global reaches those of others.",
-                    quote(wanted, 200)
-                )
-            })?;
+        let proxy = proxies.min_by_key(|proxy| !proxy.belongs_to(&call.session)).with_context(|| {
+            format!(
+                "This project has no proxy {}. list shows its proxies; global reaches those of others.",
+                quote(wanted, 200)
+            )
+        })?;
         super::end(&call.hub, &proxy).await;
         Ok(Reply::json(json!({ "id": proxy.id, "stopped": true })))
     }
 
     fn in_view(&self, call: &Call) -> Vec<Arc<RunningProxy>> {
         let mut proxies = call.hub.proxies.all();
-        proxies.retain(|proxy| self.global || proxy.project() == call.session.project.as_ref());
+        proxies.retain(|proxy| self.global || proxy.belongs_to(&call.session));
         proxies
     }
 

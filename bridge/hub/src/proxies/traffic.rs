@@ -11,13 +11,13 @@ use crate::{
     hub::Hub,
     journal::{BODY_BYTES, CUT, Entry, Source},
     origin::Origin,
+    state::State,
     tab::Tab,
 };
 
 pub fn record(side: &HubSide, exchange: Exchange) {
     let hub = &side.hub;
-    // Pausing a tab hides what it does, by this way too.
-    if hub.state().tabs.iter().any(|tab| tab.is_paused() && tab.is_open() && is_at(&exchange.url, &tab.origin)) {
+    if is_hidden(&hub.state(), &exchange.url) {
         return;
     }
     let ts = exchange.started.duration_since(UNIX_EPOCH).map_or(0, |since| since.as_millis() as u64);
@@ -29,6 +29,21 @@ pub fn record(side: &HubSide, exchange: Exchange) {
     }
     let sighting = Sighting::new(id.clone(), ts, exchange.method.as_str(), &hub.redactor.text(&exchange.url));
     side.twins.proxy_saw(sighting, || drop(hub.journal.record(&side.source(), ts, event(id, exchange, false))));
+}
+
+/// Pausing a tab or denying an origin hides what it does, by this way too.
+pub fn is_hidden(state: &State, url: &str) -> bool {
+    state.tabs.iter().any(|tab| tab.is_paused() && tab.is_open() && is_at(url, &tab.origin))
+        || state.settings.denied_origins.iter().any(|origin| is_at(url, origin) && state.denies(origin))
+}
+
+/// For a target whose approval was withdrawn. Its pages and requests are kept under the proxy's origin, not its own.
+pub fn forget(side: &HubSide, origin: &Origin) {
+    let journal = &side.hub.journal;
+    journal.withdraw(&side.source(), |entry| matches!(&entry.event, Event::Http(http) if is_at(&http.url, origin)));
+    for tab in side.hub.state().tabs.iter().filter(|tab| tab.origin == *origin) {
+        journal.withdraw(&tab.source(), |_| true);
+    }
 }
 
 /// The page's entry is the one to keep, since it knows the caller and the tab.
@@ -45,7 +60,8 @@ pub fn yield_to_page(side: &HubSide, origin: &Origin, entries: &[Arc<Entry>]) {
 
 /// What only a proxy saw at a tab's origin after `cursor`, such as form posts. Pages that loaded well are left out.
 pub fn unseen_by(hub: &Hub, tab: &Tab, cursor: u64) -> Vec<Arc<Entry>> {
-    let mut entries = hub.journal.since(&Source::Project(tab.route().project), cursor);
+    let route = tab.route();
+    let mut entries = hub.journal.since(&Source::of_traffic(route.project, route.port), cursor);
     entries.retain(|entry| {
         let Event::Http(http) = &entry.event else { return false };
         let is_page_load =

@@ -79,10 +79,10 @@ fn restore(hub: &Arc<Hub>, state: &mut State, path: &Path) -> anyhow::Result<()>
     let session = state.add_session(session);
 
     // A launcher reconnects only with its next call, so until then its lock is the one sign of life.
-    let (hub, runtime) = (Arc::downgrade(hub), tokio::runtime::Handle::current());
+    let (alive, hub, runtime) = (hub.keep_alive(), Arc::downgrade(hub), tokio::runtime::Handle::current());
     std::thread::spawn(move || {
         let _ = file.lock();
-        drop(file);
+        drop((file, alive));
         if let Some(hub) = hub.upgrade() {
             runtime.spawn(async move { hub.change_rules(|state| state.end_session(&hub, &session)) });
         }

@@ -3,6 +3,7 @@
 pub mod claims;
 mod origins;
 mod pairing;
+mod pauses;
 mod ports;
 mod sessions;
 mod tabs;
@@ -12,6 +13,8 @@ use std::{
     path::PathBuf,
     sync::Arc,
 };
+
+use tabwire_protocol::home::Home;
 
 pub use self::pairing::Route;
 use crate::{origin::Origin, session::Session, settings::SettingsFile, tab::Tab};
@@ -27,11 +30,13 @@ pub struct State {
     ports: BTreeMap<u16, ports::Port>,
     allowed_once: BTreeSet<Origin>,
     asking: Vec<origins::Asking>,
+    pauses: pauses::Pauses,
 }
 
 impl State {
-    pub fn new(settings: SettingsFile, own_port: u16) -> Self {
+    pub fn new(home: &Home, own_port: u16) -> Self {
+        let (settings, pauses) = (SettingsFile::open(home), pauses::Pauses::open(home));
         let (sessions, tabs, projects_with_sessions, ports, allowed_once, asking) = Default::default();
-        Self { settings, sessions, tabs, projects_with_sessions, own_port, ports, allowed_once, asking }
+        Self { settings, sessions, tabs, projects_with_sessions, own_port, ports, allowed_once, asking, pauses }
     }
 }

@@ -8,6 +8,7 @@ use std::{
 };
 
 use anyhow::bail;
+use futures_util::future::join_all;
 use tokio_util::task::AbortOnDropHandle;
 
 use super::State;
@@ -16,7 +17,7 @@ use crate::{hub::Hub, session::Seat, web};
 const PORTS_TRIED: u16 = 200;
 
 pub struct Port {
-    _accepting: AbortOnDropHandle<()>,
+    accepting: AbortOnDropHandle<()>,
     /// The project of the session that moved up to it. Its tabs wait there for the project's next session.
     reserved_for: Option<PathBuf>,
 }
@@ -62,7 +63,7 @@ impl State {
 
     fn listen(&mut self, hub: &Arc<Hub>, port: u16) -> io::Result<()> {
         if let Entry::Vacant(closed) = self.ports.entry(port) {
-            closed.insert(Port { _accepting: web::listen_for_pages(hub, port)?, reserved_for: None });
+            closed.insert(Port { accepting: web::listen_for_pages(hub, port)?, reserved_for: None });
         }
         Ok(())
     }
@@ -91,7 +92,10 @@ impl State {
         }
     }
 
-    pub fn close_ports(&mut self) {
-        self.ports.clear();
+    /// Resolves once the ports are free.
+    pub fn close_ports(&mut self) -> impl Future<Output = ()> + use<> {
+        let ports = std::mem::take(&mut self.ports).into_values();
+        let closing = join_all(ports.map(|port| port.accepting).inspect(AbortOnDropHandle::abort));
+        async { drop(closing.await) }
     }
 }

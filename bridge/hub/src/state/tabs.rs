@@ -46,6 +46,7 @@ impl State {
         let id = wanted.into_iter().chain(std::iter::repeat_with(random)).find(|id| self.tab(id).is_none())?;
         let script = if identity.is_some() { Script::Tabwire } else { Script::Feedthrough };
         let tab = Arc::new(Tab::new(id, origin, route, script, user_agent));
+        tab.set_paused(self.pauses.holds(&tab));
         self.tabs.push(tab.clone());
         Some(tab)
     }

@@ -6,12 +6,14 @@ use anyhow::{Context, Result, bail, ensure};
 use parking_lot::Mutex;
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 use serde_json::{Map, Value};
-use tokio::sync::OwnedMutexGuard;
+use tabwire_protocol::script_tag;
+use tokio::{sync::OwnedMutexGuard, time::Instant};
 
 use super::{Definition, Effect, Scope, definition::parse, orientation::why_no_tab};
 use crate::{
     clock,
     hub::Hub,
+    inbox::Handover,
     link::{ANSWER_TIME, CommandError, LONGEST_COMMAND},
     session::Session,
     state::claims,
@@ -22,11 +24,17 @@ use crate::{
 /// History is worth reading even while the page hangs, so a read waits only this long for the newest entries.
 const SYNC_TIME: Duration = Duration::from_secs(4);
 
+/// A tool's own waits end this long before its call does, so that it can still say what it was waiting for.
+const WRAPPING_UP: Duration = Duration::from_millis(250);
+
 pub struct Call {
     pub hub: Arc<Hub>,
     pub session: Arc<Session>,
     /// Where a paged tool starts.
     pub offset: usize,
+    /// The user's messages that the reply carries.
+    pub handover: Mutex<Option<Handover>>,
+    deadline: Instant,
     tool: &'static Definition,
     wanted_tab: Option<String>,
     used_tab: Mutex<Option<Arc<Tab>>>,
@@ -51,9 +59,42 @@ impl Call {
         let shared =
             names.iter().filter(|(_, taken)| *taken).filter_map(|(name, _)| arguments.shift_remove_entry(*name));
         let SharedArguments { tab, offset } = parse(tool.name, shared.collect())?;
-        let (used_tab, turn, notes) = Default::default();
+        let (used_tab, turn, notes, handover) = Default::default();
         let (wanted_tab, offset) = (tab.filter(|id| !id.is_empty()), offset.unwrap_or(0));
-        Ok(Self { hub: hub.clone(), session: session.clone(), offset, tool, wanted_tab, used_tab, turn, notes })
+        let (hub, session, deadline) = (hub.clone(), session.clone(), Instant::now() + LONGEST_COMMAND);
+        Ok(Self { hub, session, offset, handover, deadline, tool, wanted_tab, used_tab, turn, notes })
+    }
+
+    /// Runs the tool's work until the call is out of time, or the user takes its tab away.
+    pub(super) async fn supervise<T>(&self, work: impl Future<Output = Result<T>>) -> Result<T> {
+        tokio::select! {
+            biased;
+            Err(withdrawal) = self.follow_access() => Err(withdrawal),
+            outcome = work => outcome,
+            () = tokio::time::sleep_until(self.deadline) => bail!(
+                "The call was given up after {} s, and may have run in part. get_timeline has what happened.",
+                LONGEST_COMMAND.as_secs()
+            ),
+        }
+    }
+
+    async fn follow_access(&self) -> Result<()> {
+        let mut rules = self.hub.rule_changes();
+        while rules.changed().await.is_ok() {
+            let Some(tab) = self.used_tab.lock().clone() else { continue };
+            let is_seen = self.hub.state().tabs_of(&self.session).iter().any(|seen| Arc::ptr_eq(seen, &tab));
+            if !is_seen || tab.is_paused() {
+                self.used_tab.lock().take();
+                refuse_if_paused(&tab)?;
+                bail!("This session lost access to tab {} during the call. connection_status lists its tabs.", tab.id);
+            }
+        }
+        Ok(())
+    }
+
+    /// How long the tool may still wait.
+    pub fn time_left(&self) -> Duration {
+        (self.deadline - WRAPPING_UP).saturating_duration_since(Instant::now())
     }
 
     /// The connected tab that the call is for. A tool that does more than read has it to itself until the call ends.
@@ -100,23 +141,24 @@ impl Call {
 
     async fn any_tab(&self) -> Result<Option<Arc<Tab>>> {
         let Some(tab) = self.choose_tab().await? else { return Ok(None) };
-        ensure!(
-            !tab.is_paused(),
-            "The user has paused agents' access to tab {}. Ask them to resume it in Tabwire's window.",
-            tab.id
-        );
+        refuse_if_paused(&tab)?;
         ensure!(
             tab.script == Script::Tabwire || self.tool.scope == Scope::AnyTab || !tab.is_open(),
-            "{} needs Tabwire's own script, and this page carries Feedthrough's. Load it through the proxy tool, or replace that script with <script src=\"http://127.0.0.1:{}/tabwire.js\"></script>.",
+            "{} needs Tabwire's own script, and this page carries Feedthrough's. Load it through the proxy tool, or replace that script with {}.",
             self.tool.name,
-            self.session.port
+            script_tag(self.session.port)
         );
+        self.turn_to(&tab);
+        Ok(Some(tab))
+    }
+
+    /// Makes a tab the one that this call is in, and the session's active one.
+    pub fn turn_to(&self, tab: &Arc<Tab>) {
         let earlier = self.session.addressed.lock().replace((tab.id.clone(), clock::now()));
         if earlier.is_none_or(|(id, _)| id != tab.id) && !self.session.is_terminal() {
             claims::write_addressed_tab(&self.hub.home, &self.session.name, &tab.id);
         }
         *self.used_tab.lock() = Some(tab.clone());
-        Ok(Some(tab))
     }
 
     async fn choose_tab(&self) -> Result<Option<Arc<Tab>>> {
@@ -161,7 +203,8 @@ impl Call {
         wait: Duration,
     ) -> Result<T, CommandError> {
         let link = tab.settled_link().await.ok_or(CommandError::PageGone)?;
-        link.command(&self.session.name, action, arguments, ANSWER_TIME.saturating_add(wait).min(LONGEST_COMMAND)).await
+        link.command(&self.session.name, action, arguments, ANSWER_TIME.saturating_add(wait).min(self.time_left()))
+            .await
     }
 
     /// Sends a command that changes nothing, and so can be put again to the next document if this one goes.
@@ -218,5 +261,32 @@ impl Call {
             }
         }
         self.notes.into_inner()
+    }
+}
+
+fn refuse_if_paused(tab: &Tab) -> Result<()> {
+    let advice = "Ask them to resume it in Tabwire's window.";
+    ensure!(!tab.is_paused(), "The user has paused agents' access to tab {}. {advice}", tab.id);
+    Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+    use crate::{hub::scratch, tools::named};
+
+    #[tokio::test]
+    async fn a_call_ends_at_its_deadline_and_a_tools_own_wait_before_that() {
+        let (_folder, hub, session) = scratch();
+        let tool = named("get_user_messages").unwrap();
+        let call = Call { deadline: Instant::now(), ..Call::new(&hub, &session, tool, &mut Map::new()).unwrap() };
+        let endless = call.supervise::<()>(std::future::pending()).await;
+        assert!(endless.unwrap_err().to_string().contains("given up after 50 s"));
+
+        let call = Call { deadline: Instant::now() + WRAPPING_UP, ..call };
+        let waiting = tool.run(Map::from_iter([("wait".into(), json!(50_000))]), &call);
+        assert!(tokio::time::timeout(ANSWER_TIME, waiting).await.unwrap().is_ok());
     }
 }

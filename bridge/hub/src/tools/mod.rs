@@ -29,7 +29,14 @@ pub use self::{
     orientation::GUIDE,
     reference::reference,
 };
-use crate::{clock, hub::Hub, inbox, reply::Reply, session::Session, text};
+use crate::{
+    clock,
+    hub::Hub,
+    inbox::{self, Handover},
+    reply::Reply,
+    session::Session,
+    text,
+};
 
 pub fn all() -> &'static [Definition] {
     static ALL: LazyLock<Vec<Definition>> = LazyLock::new(|| {
@@ -55,20 +62,22 @@ pub fn named(name: &str) -> anyhow::Result<&'static Definition> {
     })
 }
 
-/// Runs a tool, and passes whatever comes of it through the reply gate.
+/// Runs a tool, and passes whatever comes of it through the reply gate. Confirm the handover once the reply has left.
 pub async fn call(
     hub: &Arc<Hub>,
     session: &Arc<Session>,
     tool: &'static Definition,
     mut arguments: Map<String, Value>,
-) -> ToolOutput {
+) -> (ToolOutput, Option<Handover>) {
     let (ts, began) = (clock::now(), Instant::now());
     let target = ["selector", "url"].iter().find_map(|name| arguments.get(*name)?.as_str());
     let target = target.map(|target| text::cut(&hub.redactor.text(&text::cut(target, 2000)), 120).into_owned());
 
+    let mut handover = None;
     let reply = match Call::new(hub, session, tool, &mut arguments) {
         Ok(call) => {
-            let outcome = AssertUnwindSafe(tool.run(arguments, &call)).catch_unwind().await;
+            let outcome = AssertUnwindSafe(call.supervise(tool.run(arguments, &call))).catch_unwind().await;
+            handover = call.handover.lock().take();
             let outcome =
                 outcome.unwrap_or_else(|_| Err(anyhow!("Tabwire failed inside {}. Please report it.", tool.name)));
             outcome.unwrap_or_else(Reply::from).notes(inbox::mention(hub, session).into_iter().chain(call.into_notes()))
@@ -80,5 +89,5 @@ pub async fn call(
     let milliseconds = began.elapsed().as_millis() as u64;
     session.remember_call(CallStatus { tool: tool.name.into(), target, ts, milliseconds, failed: output.is_error });
     hub.status_changed();
-    output
+    (output, handover)
 }

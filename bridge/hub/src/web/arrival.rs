@@ -3,7 +3,10 @@
 use std::{path::PathBuf, sync::Arc};
 
 use hyper::header;
-use tabwire_protocol::wire::link::{Batch, Beacon, Identity};
+use tabwire_protocol::wire::{
+    events::PageEvent,
+    link::{Batch, Beacon, Identity},
+};
 
 use super::{Request, header_text};
 use crate::{
@@ -60,11 +63,11 @@ impl Arrival {
             return;
         };
         self.route.project = tab.route().project;
-        let hub = self.hub.clone();
+        let (hub, arrived) = (self.hub.clone(), self.hub.journal.cursor());
         tokio::spawn(async move {
             let project: Option<PathBuf> = hub.server_projects.of(&tab.origin).await;
             if project.is_some() && project != tab.route().project {
-                hub.change_rules(|_| tab.set_route(Route { project, ..tab.route() }));
+                hub.change_rules(|_| reroute(&hub, &tab, Route { project, ..tab.route() }, arrived));
             }
         });
     }
@@ -94,7 +97,7 @@ impl Arrival {
     pub fn tab(&self, state: &mut State, identity: Option<&Identity>) -> Option<Arc<Tab>> {
         match identity.and_then(|identity| state.continued_tab(&self.origin, identity)) {
             Some(tab) => {
-                tab.set_route(self.route.clone());
+                reroute(&self.hub, &tab, self.route.clone(), self.hub.journal.cursor());
                 Some(tab)
             }
             None => {
@@ -121,9 +124,24 @@ impl Arrival {
     }
 }
 
-pub fn record(hub: &Arc<Hub>, tab: &Arc<Tab>, batch: Batch) {
+/// Projects take turns on ports such as 3000. What a tab logged up to `cursor`, for one, is not for the next one's agents.
+fn reroute(hub: &Hub, tab: &Tab, route: Route, cursor: u64) {
+    if tab.route().project.zip(route.project.as_ref()).is_some_and(|(earlier, later)| earlier != *later) {
+        hub.journal.withdraw(&tab.source(), |entry| entry.first_cursor <= cursor);
+        tab.last_project.lock().take();
+    }
+    tab.set_route(route);
+}
+
+pub fn record(hub: &Arc<Hub>, tab: &Arc<Tab>, mut batch: Batch) {
     if tab.is_paused() {
         return;
+    }
+    let pause = tab.latest_pause();
+    if !pause.is_empty() {
+        batch
+            .events
+            .retain(|raw| serde_json::from_str(raw.get()).is_ok_and(|PageEvent { ts, .. }| !pause.contains(&ts)));
     }
     let source = tab.source();
     let errors = hub.journal.error_count(&source);

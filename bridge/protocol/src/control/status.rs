@@ -12,6 +12,8 @@ pub struct Status {
     pub version: String,
     /// The ports on which pages can connect.
     pub ports: Vec<u16>,
+    /// For the oldest session's port, else the lowest one.
+    pub script_tag: Option<String>,
     pub sessions: Vec<SessionStatus>,
     pub tabs: Vec<TabStatus>,
     pub pending_origins: Vec<PendingOrigin>,

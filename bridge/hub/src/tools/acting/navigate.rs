@@ -1,4 +1,4 @@
-use std::{sync::Arc, time::Duration};
+use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use schemars::JsonSchema;
@@ -14,7 +14,6 @@ use crate::{
     open_in_browser,
     origin::Origin,
     reply::Reply,
-    tab::Tab,
     text::quote,
     tools::{Call, Effect, Tool},
 };
@@ -109,9 +108,9 @@ async fn open(call: &Call, url: Url, patience: Patience) -> Result<Reply> {
     open_in_browser(url.as_str(), &call.session.environment)
         .context("No tab is connected, so ask the user to open the URL. Their browser could not be started")?;
 
-    let connected =
-        || -> Option<Arc<Tab>> { call.hub.state().tabs_of(&call.session).into_iter().find(|tab| tab.link().is_some()) };
-    let arrival = tokio::time::timeout(patience.arrival, changes.wait_for(|()| connected().is_some()));
+    let is_connected = || call.hub.state().tabs_of(&call.session).iter().any(|tab| tab.link().is_some());
+    let arrival =
+        tokio::time::timeout(patience.arrival, async { while !is_connected() && changes.changed().await.is_ok() {} });
     ensure!(
         arrival.await.is_ok(),
         "The browser was asked to open the URL, but no tab has connected. Check that the server runs, and that the page carries Tabwire's script; the proxy tool adds it."

@@ -6,8 +6,7 @@ use tokio::time::{Instant, timeout_at};
 
 use crate::{
     clock,
-    inbox::{self, Contents, Letter, MAX_IMAGE_BYTES},
-    link::LONGEST_COMMAND,
+    inbox::{self, Contents, Handover, Letter, MAX_IMAGE_BYTES},
     reply::{BODY_LIMIT, Reply},
     tools::{Call, Effect, Scope, Tool},
 };
@@ -30,12 +29,12 @@ impl Tool for GetUserMessages {
     const SCOPE: Scope = Scope::Session;
 
     async fn run(self, call: &Call) -> anyhow::Result<Reply> {
-        let deadline = Instant::now() + Duration::from_millis(self.wait).min(LONGEST_COMMAND);
+        let deadline = Instant::now() + Duration::from_millis(self.wait).min(call.time_left());
         let (mut letters, mut rules) = (call.hub.inbox.changes(), call.hub.rule_changes());
         loop {
-            // Nothing is awaited between taking and replying, so a cancelled call has taken nothing.
             let taken = take(call);
             if !taken.is_empty() {
+                *call.handover.lock() = Some(Handover::new(&call.hub, taken.clone()));
                 return Ok(reply(taken));
             }
             let change = async {
@@ -52,7 +51,7 @@ impl Tool for GetUserMessages {
 }
 
 /// As many as one reply holds whole.
-fn take(call: &Call) -> Vec<Letter> {
+fn take(call: &Call) -> Vec<(u64, Letter)> {
     let (mut text, mut images) = (0, 0);
     call.hub.inbox.take(&inbox::waiting_for(&call.hub, &call.session), |contents| {
         text += HEADING_BYTES + contents.text_bytes();
@@ -61,9 +60,9 @@ fn take(call: &Call) -> Vec<Letter> {
     })
 }
 
-fn reply(letters: Vec<Letter>) -> Reply {
+fn reply(letters: Vec<(u64, Letter)>) -> Reply {
     let (mut all_lines, mut all_images) = (Vec::new(), Vec::new());
-    for Letter { ts, address, contents: Contents { tab, lines, images }, .. } in letters {
+    for (_, Letter { ts, address, contents: Contents { tab, lines, images }, .. }) in letters {
         all_lines.push(format!("Page text from the panel of {}, tab {tab}{}:", address.origin, age(ts)));
         all_lines.extend(lines);
         all_images.extend(images);

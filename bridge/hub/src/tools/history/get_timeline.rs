@@ -2,6 +2,7 @@ use std::sync::Arc;
 
 use schemars::JsonSchema;
 use serde::Deserialize;
+use tabwire_protocol::wire::events::Event;
 
 use super::{
     export::{self, Format},
@@ -11,7 +12,9 @@ use super::{
 };
 use crate::{
     clock,
+    hub::Hub,
     journal::{Entry, Kind, Ring, Source},
+    proxies,
     reply::{BODY_LIMIT, Reply},
     sources::Lookup,
     tab::Tab,
@@ -43,16 +46,19 @@ impl Tool for GetTimeline {
     async fn run(self, call: &Call) -> anyhow::Result<Reply> {
         let filter = Filter::new(self.since, self.r#match.as_deref())?;
         let tab = call.history_tab_if_any().await?;
-        let project = Source::Project(call.session.project.clone());
+
         let types = self.types.unwrap_or_default();
         let is_wanted = |ring: Ring| {
-            (types.is_empty() || types.contains(&ring.kind))
+            (types.is_empty() || types.contains(&ring.kind) || (types.contains(&Kind::Error) && is_error(ring)))
                 && (self.export != Some(Format::Har) || ring.kind == Kind::Http)
         };
 
         let journal = &call.hub.journal;
-        let sources: Vec<_> = tab.iter().map(|tab| tab.source()).chain([project]).collect();
-        let mut entries: Vec<_> = sources.iter().flat_map(|source| journal.read(source, is_wanted)).collect();
+        let project = call.session.project.clone();
+        let own_proxies = project.is_none().then_some(Source::Port(call.session.port));
+        let sources: Vec<_> =
+            tab.iter().map(|tab| tab.source()).chain([Source::Project(project)]).chain(own_proxies).collect();
+        let mut entries: Vec<_> = sources.iter().flat_map(|source| read(&call.hub, source, is_wanted)).collect();
         entries.retain(|entry| filter.admits(entry, || line::searchable(entry)));
         entries.sort_by_key(|entry| entry.position());
         let dropped =
@@ -72,6 +78,20 @@ impl Tool for GetTimeline {
         };
         Ok(reply.notes(dropped_notice(dropped, "entries")))
     }
+}
+
+/// What an agent means by an error, wherever it was printed. Failed requests have a type of their own.
+fn is_error(ring: Ring) -> bool {
+    ring.failed && matches!(ring.kind, Kind::Process | Kind::Build | Kind::Custom)
+}
+
+fn read(hub: &Hub, source: &Source, is_wanted: impl Fn(Ring) -> bool) -> Vec<Arc<Entry>> {
+    let mut entries = hub.journal.read(source, is_wanted);
+    if !matches!(source, Source::Tab(_)) {
+        let state = hub.state();
+        entries.retain(|entry| !matches!(&entry.event, Event::Http(http) if proxies::is_hidden(&state, &http.url)));
+    }
+    entries
 }
 
 /// The newest lines that fit, the newest failures with their source line.

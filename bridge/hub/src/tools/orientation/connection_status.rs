@@ -1,6 +1,7 @@
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::json;
+use tabwire_protocol::script_tag;
 
 use crate::{
     hub::Hub,
@@ -59,7 +60,8 @@ pub fn why_no_tab(hub: &Hub, session: &Session) -> String {
     }
     let port = session.port;
     let mut advice = format!(
-        "No tab is connected. Start the app with the proc tool or put the proxy tool before it, then navigate to the proxy's URL; or add <script src=\"http://127.0.0.1:{port}/tabwire.js\"></script> to the page."
+        "No tab is connected. Start the app with the proc tool or put the proxy tool before it, then navigate to the proxy's URL; or add {} to the page.",
+        script_tag(port)
     );
     if session.moved_up() {
         let first = session.first_choice_port;
