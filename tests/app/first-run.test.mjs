@@ -62,5 +62,8 @@ test("the script tag can be copied", async () => {
   await window.click("Settings");
   await window.click("Host suffixes");
   for (const key of "av") await window.press(KEYS.control, key);
-  assert.equal(await window.evaluate(() => document.activeElement.value), desktop.scriptTag());
+  assert.equal(
+    await window.evaluate(() => document.activeElement.value),
+    desktop.scriptTag().replace(">", " crossorigin>"),
+  );
 });

@@ -2,6 +2,8 @@
 
 use std::{borrow::Cow, fmt::Write};
 
+use crate::redact::Redactor;
+
 /// At most `max` bytes of `text`, ending in `…` where it was cut.
 pub fn cut(text: &str, max: usize) -> Cow<'_, str> {
     if text.len() <= max {
@@ -32,6 +34,22 @@ pub fn one_line(text: &str) -> Cow<'_, str> {
 /// `text`, cut to `max` bytes, as a JSON string. Redact it first: half of a secret is not recognised.
 pub fn quote(text: &str, max: usize) -> String {
     one_line(&serde_json::Value::from(cut(text, max)).to_string()).into_owned()
+}
+
+/// For text that has not passed the redactor yet.
+impl Redactor {
+    pub(crate) fn cut(&self, text: &str, max: usize) -> String {
+        cut(&self.text(text), max).into_owned()
+    }
+
+    pub(crate) fn quote(&self, text: &str, max: usize) -> String {
+        quote(&self.text(text), max)
+    }
+}
+
+/// What follows `origin` in a URL that is at it.
+pub(crate) fn path_at<'a>(url: &'a str, origin: &str) -> Option<&'a str> {
+    url.strip_prefix(origin).filter(|path| path.starts_with('/'))
 }
 
 #[cfg(test)]

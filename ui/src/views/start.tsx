@@ -12,7 +12,6 @@ export function Start({ state, status }: { state: AppState; status: Status }) {
   const [failure, setFailure] = useState("");
   const refresh = () => listAgents().then(setAgents, (error) => setFailure(String(error)));
   useEffect(() => void refresh(), []);
-  const port = sessions[0]?.port ?? status.ports[0];
 
   return (
     <>
@@ -25,8 +24,8 @@ export function Start({ state, status }: { state: AppState; status: Status }) {
           {agents && <Agents agents={agents} refresh={refresh} />}
         </Step>
         <Step title="Connect a tab" done={tabs.length > 0}>
-          {port ? (
-            <ScriptTag port={port} />
+          {status.scriptTag ? (
+            <ScriptTag tag={status.scriptTag} />
           ) : (
             <p class="muted">Another program holds Tabwire’s port. Start your agent, and the next free one is used.</p>
           )}
@@ -100,8 +99,7 @@ function Agents({ agents, refresh }: { agents: Agent[]; refresh: () => Promise<v
   );
 }
 
-function ScriptTag({ port }: { port: number }) {
-  const tag = `<script src="http://127.0.0.1:${port}/tabwire.js"></script>`;
+function ScriptTag({ tag }: { tag: string }) {
   const [copied, setCopied] = useState<string>();
   const copy = () => navigator.clipboard.writeText(tag).then(() => setCopied(tag));
   return (

@@ -1,7 +1,7 @@
 use std::process::ExitCode;
 
 use serde_json::Map;
-use tabwire_hub::{link::LONGEST_COMMAND, tools::NO_MESSAGES};
+use tabwire_hub::{LONGEST_COMMAND, NO_MESSAGES};
 use tabwire_protocol::{
     client::{Client, Error},
     control::{Block, Request, ToolOutput},

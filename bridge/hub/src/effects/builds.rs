@@ -7,7 +7,7 @@ use std::{
 
 use parking_lot::Mutex;
 use regex::Regex;
-use tabwire_protocol::wire::events::{Event, Remark};
+use tabwire_protocol::wire::events::Event;
 
 use crate::{
     clock,
@@ -70,16 +70,9 @@ pub async fn lines(call: &Call, tab: &Tab, lookup: &Lookup) -> Vec<String> {
     lines
 }
 
-fn remark(entry: &Entry) -> Option<&Remark> {
-    match &entry.event {
-        Event::Build(remark) | Event::Process(remark) => Some(remark),
-        _ => None,
-    }
-}
-
 async fn updates(builds: &[&Arc<Entry>], lookup: &Lookup) -> Option<String> {
     let updates: Vec<_> =
-        builds.iter().filter(|it| !it.is_failure()).filter_map(|it| remark(it)?.data.as_ref()).collect();
+        builds.iter().filter(|it| !it.is_failure()).filter_map(|it| it.remark()?.data.as_ref()).collect();
     let how = if updates.iter().any(|data| data["reload"] == true) { "page reloaded" } else { "hot update" };
     let mut files = Vec::new();
     let names = updates.iter().rev().filter_map(|data| data["files"].as_array()).flatten();
@@ -94,7 +87,7 @@ async fn updates(builds: &[&Arc<Entry>], lookup: &Lookup) -> Option<String> {
 }
 
 async fn build_error(entry: &Entry, lookup: &Lookup) -> Option<String> {
-    let error = remark(entry)?;
+    let error = entry.remark()?;
     let text = anstream::adapter::strip_str(&error.text).to_string();
     let data = |key| error.data.as_ref().map(|data| &data[key]);
     let given = data("file").and_then(|file| file.as_str()).map(|file| (file, data("line").and_then(|it| it.as_u64())));
@@ -114,7 +107,7 @@ fn position_in(text: &str) -> Option<(&str, Option<u64>)> {
 }
 
 async fn server_errors(output: &[Arc<Entry>], lookup: &Lookup) -> Vec<String> {
-    let printed: Vec<_> = output.iter().filter_map(|entry| Some((entry, &remark(entry)?.text))).collect();
+    let printed: Vec<_> = output.iter().filter_map(|entry| Some((entry, &entry.remark()?.text))).collect();
     // Dev servers echo the browser's errors, which the report has already.
     let is_own = |text: &str| !text.contains("[browser]") && !text.contains("(client)");
     let errors = printed.iter().enumerate().filter(|(_, (entry, text))| entry.is_failure() && is_own(text));

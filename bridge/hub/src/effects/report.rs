@@ -8,7 +8,7 @@ use tabwire_protocol::wire::{
 use crate::{
     redact::Redactor,
     tab::Tab,
-    text::{cut, quote},
+    text::{cut, path_at},
 };
 
 /// Over all the steps of a call. The latest are kept, since they show how the page stands.
@@ -134,8 +134,7 @@ impl Report {
 
 /// A URL of the tab's own origin is given as its path. Redact it first.
 pub fn short_url(tab: &Tab, url: &str) -> String {
-    let path = url.strip_prefix(tab.origin.as_str()).filter(|path| path.starts_with('/'));
-    cut(path.unwrap_or(url), URL_BYTES).into_owned()
+    cut(path_at(url, tab.origin.as_str()).unwrap_or(url), URL_BYTES).into_owned()
 }
 
 /// Puts the page's text into lines, redacting each piece before it is cut.
@@ -147,11 +146,11 @@ struct Words<'a> {
 impl Words<'_> {
     /// With a space before it; nothing for no text.
     fn quoted(&self, text: &str, max: usize) -> String {
-        if text.is_empty() { String::new() } else { format!(" {}", quote(&self.redactor.text(text), max)) }
+        if text.is_empty() { String::new() } else { format!(" {}", self.redactor.quote(text, max)) }
     }
 
     fn plain(&self, text: &str, max: usize) -> String {
-        cut(&self.redactor.text(text), max).into_owned()
+        self.redactor.cut(text, max)
     }
 
     fn url(&self, url: &str) -> String {

@@ -7,10 +7,7 @@ use tabwire_protocol::wire::acting::Condition;
 use tokio::time::Instant;
 
 use super::Run;
-use crate::{
-    link::{CommandError, Link},
-    text::quote,
-};
+use crate::link::{CommandError, Link};
 
 /// The page stops watching when its command expires, which must not be before the hub's own deadline.
 const EXPIRY_MARGIN: Duration = Duration::from_secs(1);
@@ -35,7 +32,7 @@ impl Run<'_> {
                 None => self.report.unreached = Some(String::new()),
             }
         }
-        let shown = |text: &Option<String>| text.as_ref().map(|text| quote(&self.call.hub.redactor.text(text), 200));
+        let shown = |text: &Option<String>| text.as_ref().map(|text| self.call.hub.redactor.quote(text, 200));
         let subject = match (shown(&condition.selector), shown(&condition.text)) {
             (Some(selector), Some(text)) => format!("{selector} with the text {text}"),
             (None, Some(text)) => format!("The text {text}"),

@@ -12,7 +12,7 @@ use crate::{
     hub::Hub,
     sources::{Lookup, Origin},
     tab::Tab,
-    text::{cut, quote},
+    text::quote,
     tools::reading::mask_fields,
 };
 
@@ -102,11 +102,11 @@ fn remark(text: String) -> Remark {
 
 impl Writer<'_> {
     fn plain(&self, text: &str, max: usize) -> String {
-        cut(&self.0.redactor.text(text), max).into_owned()
+        self.0.redactor.cut(text, max)
     }
 
     fn quote(&self, text: &str, max: usize) -> String {
-        quote(&self.0.redactor.text(text), max)
+        self.0.redactor.quote(text, max)
     }
 
     fn caption(&self, picture: &Picture) -> String {

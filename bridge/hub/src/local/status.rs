@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use tabwire_protocol::{VERSION, control::*, script_tag};
 
-use crate::{hub::Hub, session::Session, state::State, tab::Tab, text::cut};
+use crate::{hub::Hub, session::Session, state::State, tab::Tab};
 
 pub fn status(hub: &Hub) -> Status {
     let state = hub.state();
@@ -51,7 +51,7 @@ fn session_status(state: &State, session: &Session) -> SessionStatus {
 
 fn tab_status(hub: &Hub, state: &State, tab: &Tab) -> TabStatus {
     let presence = tab.presence();
-    let shown = |text: &str| cut(&hub.redactor.text(text), 500).into_owned();
+    let shown = |text: &str| hub.redactor.cut(text, 500);
     TabStatus {
         id: tab.id.clone(),
         title: shown(&presence.title),

@@ -2,9 +2,8 @@
 
 mod fronting;
 mod log;
-mod scripts;
+pub mod scripts;
 mod terminal;
-mod tool;
 
 use std::{path::PathBuf, sync::Arc, time::Duration};
 
@@ -18,16 +17,12 @@ use tokio_util::sync::CancellationToken;
 
 use self::{fronting::Fronts, log::Log};
 pub use self::{scripts::named_proxy, terminal::Terminal};
-use crate::{hub::Hub, session::Session, text::quote, tools::Definition};
+use crate::{hub::Hub, session::Session, text::quote};
 
 const MAX_RUNNING: usize = 32;
 const ENDED_KEPT: usize = 16;
 /// A terminal's command gets the same grace, and then needs time to say that it has ended.
 const STOP_LIMIT: Duration = Duration::from_secs(20);
-
-pub fn tools() -> Vec<Definition> {
-    vec![Definition::of::<tool::Proc>()]
-}
 
 #[derive(Default)]
 pub struct Processes {
@@ -36,27 +31,27 @@ pub struct Processes {
     fronts: Fronts,
 }
 
-struct DevProcess {
-    id: String,
-    pid: u32,
-    command: String,
+pub struct DevProcess {
+    pub id: String,
+    pub pid: u32,
+    pub command: String,
     /// It need not be connected any more.
-    starter: Arc<Session>,
+    pub starter: Arc<Session>,
     /// `None` where a terminal owns the process.
-    owned: Option<(Process, Script)>,
-    log: Arc<Log>,
-    view: watch::Sender<View>,
+    pub owned: Option<(Process, Script)>,
+    pub log: Arc<Log>,
+    pub view: watch::Sender<View>,
     stop_asked: CancellationToken,
 }
 
 #[derive(Clone, Default)]
-struct View {
-    url: Option<String>,
-    healthy: bool,
+pub struct View {
+    pub url: Option<String>,
+    pub healthy: bool,
     /// The URL on the proxy, or why there is none.
-    proxy: Option<Result<String, String>>,
-    has_ended: bool,
-    exit_code: Option<i32>,
+    pub proxy: Option<Result<String, String>>,
+    pub has_ended: bool,
+    pub exit_code: Option<i32>,
 }
 
 /// Ends the trees that a killed hub left behind.
@@ -80,7 +75,7 @@ pub async fn stop_all(hub: &Hub) {
 }
 
 impl Processes {
-    fn all(&self) -> Vec<Arc<DevProcess>> {
+    pub fn all(&self) -> Vec<Arc<DevProcess>> {
         self.all.lock().clone()
     }
 
@@ -130,7 +125,7 @@ impl Processes {
 }
 
 impl DevProcess {
-    fn project(&self) -> Option<&PathBuf> {
+    pub fn project(&self) -> Option<&PathBuf> {
         self.starter.project.as_ref()
     }
 
@@ -138,7 +133,7 @@ impl DevProcess {
         self.project() == project && self.id == id
     }
 
-    fn view(&self) -> View {
+    pub fn view(&self) -> View {
         self.view.borrow().clone()
     }
 
@@ -183,14 +178,14 @@ impl DevProcess {
         hub.status_changed();
     }
 
-    async fn stop(self: &Arc<Self>, hub: &Hub) -> Result<()> {
+    pub async fn stop(self: &Arc<Self>, hub: &Hub) -> Result<()> {
         self.end().await?;
         hub.processes.fronts.close(hub, self).await;
         Ok(())
     }
 
     /// Leaves the proxy for a successor.
-    async fn end(&self) -> Result<()> {
+    pub async fn end(&self) -> Result<()> {
         self.stop_asked.cancel();
         let mut view = self.view.subscribe();
         let in_time = tokio::time::timeout(STOP_LIMIT, view.wait_for(|view| view.has_ended)).await.is_ok();

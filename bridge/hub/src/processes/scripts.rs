@@ -10,11 +10,7 @@ use anyhow::{Context, Result, ensure};
 use tabwire_supervisor::{Config, Exit, GRACE, Launch, NamedProxy, Placement, Process, Project, Script};
 
 use super::{DevProcess, log::Log};
-use crate::{
-    hub::Hub,
-    session::Session,
-    text::{cut, quote},
-};
+use crate::{hub::Hub, session::Session, text::quote};
 
 /// The folder in the home that lists the running trees.
 pub const RECORDS: &str = "processes";
@@ -33,7 +29,7 @@ pub fn named_proxy(session: &Session, name: &str) -> Result<Option<NamedProxy>> 
     Ok(config.into_iter().flat_map(|config| config.proxies).find(|proxy| proxy.name == name))
 }
 
-pub(super) fn start(hub: &Arc<Hub>, session: &Arc<Session>, id: String, script: Script) -> Result<Arc<DevProcess>> {
+pub fn start(hub: &Arc<Hub>, session: &Arc<Session>, id: String, script: Script) -> Result<Arc<DevProcess>> {
     let launch = Launch {
         command: script.command.iter().map(Into::into).collect(),
         directory: folder_in_project(session, &script.directory)?,
@@ -45,7 +41,7 @@ pub(super) fn start(hub: &Arc<Hub>, session: &Arc<Session>, id: String, script: 
         let printer = log.clone();
         let process = Process::start(&launch, move |lines| printer.print(lines))
             .with_context(|| format!("Script {} did not start", quote(&script.name, 80)))?;
-        let (pid, command) = (process.pid, cut(&hub.redactor.text(&script.text), 300).into_owned());
+        let (pid, command) = (process.pid, hub.redactor.cut(&script.text, 300));
         let (view, stop_asked) = Default::default();
         Ok(DevProcess {
             id,

@@ -9,7 +9,7 @@ use tokio::sync::OnceCell;
 use tokio_util::sync::CancellationToken;
 
 use super::{DevProcess, log::Log};
-use crate::{hub::Hub, session::Session, text::cut};
+use crate::{hub::Hub, session::Session};
 
 /// One control connection. A command that it has reported counts as ended when it closes.
 pub struct Terminal {
@@ -54,7 +54,7 @@ impl Terminal {
                 log: Log::new(&self.hub, &self.caller, &id),
                 id,
                 pid: report.pid,
-                command: cut(&self.hub.redactor.text(&report.command), 300).into_owned(),
+                command: self.hub.redactor.cut(&report.command, 300),
                 starter: self.caller.clone(),
                 owned: None,
                 view: Default::default(),

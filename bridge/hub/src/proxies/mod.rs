@@ -1,11 +1,10 @@
 //! The running proxies: whose they are, what they may stand before, and when they end.
 
 mod owner;
-mod tool;
 mod traffic;
 mod twins;
 
-use std::{collections::BTreeMap, path::PathBuf, sync::Arc};
+use std::{collections::BTreeMap, net::SocketAddr, path::PathBuf, sync::Arc};
 
 use anyhow::{Context, Result, bail, ensure};
 use parking_lot::Mutex;
@@ -15,15 +14,9 @@ use tabwire_proxy::{Proxy, Target};
 
 pub use self::traffic::{is_hidden, unseen_by};
 use self::{owner::HubSide, twins::Twins};
-use crate::{
-    hub::Hub, journal::Entry, origin::Origin, processes, session::Session, state::Route, text::quote, tools::Definition,
-};
+use crate::{hub::Hub, journal::Entry, origin::Origin, processes, session::Session, state::Route, text::quote};
 
 const MAX_PROXIES: usize = 64;
-
-pub fn tools() -> Vec<Definition> {
-    vec![Definition::of::<tool::ProxyTool>()]
-}
 
 #[derive(Default)]
 pub struct Proxies {
@@ -203,6 +196,10 @@ impl RunningProxy {
     pub fn belongs_to(&self, session: &Session) -> bool {
         let shares_route = session.project.is_some() || session.is_terminal() || self.side.route.port == session.port;
         self.project() == session.project.as_ref() && shares_route
+    }
+
+    pub fn address(&self) -> SocketAddr {
+        self.proxy.address()
     }
 
     pub fn status(&self) -> ProxyStatus {

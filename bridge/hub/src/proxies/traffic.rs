@@ -13,6 +13,7 @@ use crate::{
     origin::Origin,
     state::State,
     tab::Tab,
+    text::path_at,
 };
 
 pub fn record(side: &HubSide, exchange: Exchange) {
@@ -72,7 +73,7 @@ pub fn unseen_by(hub: &Hub, tab: &Tab, cursor: u64) -> Vec<Arc<Entry>> {
 }
 
 fn is_at(url: &str, origin: &Origin) -> bool {
-    url.strip_prefix(origin.as_str()).is_some_and(|path| path.starts_with('/'))
+    path_at(url, origin.as_str()).is_some()
 }
 
 fn event(id: String, exchange: Exchange, is_navigation: bool) -> Event {

@@ -4,7 +4,6 @@ use std::{
     collections::{HashMap, HashSet},
     fs,
     path::{Path, PathBuf},
-    process::{Command, Stdio},
     sync::Arc,
     time::{Duration, Instant, UNIX_EPOCH},
 };
@@ -16,6 +15,7 @@ use super::{
     code::Original,
     fetch::{decode, is_local},
 };
+use crate::git::git_in;
 
 const MAX_FILE_BYTES: u64 = 4 << 20;
 const MAX_CANDIDATES: usize = 20;
@@ -73,14 +73,8 @@ impl Listing {
     /// Empty outside a git work tree.
     fn of(root: &Path, port: Option<u16>) -> Self {
         let started = Instant::now();
-        let arguments = "-c core.fsmonitor=false ls-files -z -t --cached --others --exclude-standard -x node_modules";
-        let mut git = Command::new("git");
-        #[cfg(windows)]
-        {
-            const NO_WINDOW: u32 = 0x0800_0000;
-            std::os::windows::process::CommandExt::creation_flags(&mut git, NO_WINDOW);
-        }
-        let output = git.args(arguments.split(' ')).current_dir(root).stdin(Stdio::null()).output();
+        let arguments = "ls-files -z -t --cached --others --exclude-standard -x node_modules";
+        let output = git_in(root).args(arguments.split(' ')).output();
         let output = output.map(|output| output.stdout).unwrap_or_default();
         let mut by_name: HashMap<_, Vec<_>> = HashMap::new();
         for (status, path) in String::from_utf8_lossy(&output).split('\0').filter_map(|line| line.split_once(' ')) {

@@ -101,7 +101,7 @@ impl Lookup {
             }
         };
         let inherited = from.as_ref().map(|from| format!(", inherited from {}", name(from))).unwrap_or_default();
-        format!("{}: {} set by {source}{inherited}", name(property), one_line(&cut(&self.redactor.text(value), 120)))
+        format!("{}: {} set by {source}{inherited}", name(property), one_line(&self.redactor.cut(value, 120)))
     }
 
     pub async fn state(&mut self, report: &StateReport, is_unseen: bool) -> Vec<String> {

@@ -8,7 +8,7 @@ use tabwire_protocol::wire::audit::{AuditCommand, AuditKind, AuditReport, Placed
 use crate::{
     reply::{BODY_LIMIT, Reply},
     sources::Lookup,
-    text::{cut, quote},
+    text::cut,
     tools::{Call, Definition, Effect, Tool},
 };
 
@@ -58,7 +58,7 @@ impl Tool for Audit {
             let at = if places.is_empty() { String::new() } else { format!("  {}", places.join(", ")) };
             tally.push(format!("{} ×{count}{at}", cut(rule, 60)));
         }
-        let gaps = gaps.iter().map(|gap| format!("Not checked: {}", quote(&call.hub.redactor.text(gap), 400)));
+        let gaps = gaps.iter().map(|gap| format!("Not checked: {}", call.hub.redactor.quote(gap, 400)));
         let reply = Reply::json(Value::Object(fields)).notes(gaps).notes(tally);
         let total = rules.iter().fold(0, |sum: usize, (_, count)| sum.saturating_add(*count));
         Ok(match offset.saturating_add(issues.len()) {

@@ -10,6 +10,7 @@ mod orientation;
 pub mod reading;
 mod reference;
 mod schema;
+mod serving;
 
 use std::{
     panic::AssertUnwindSafe,
@@ -45,8 +46,7 @@ pub fn all() -> &'static [Definition] {
             history::tools(),
             reading::tools(),
             acting::tools(),
-            crate::proxies::tools(),
-            crate::processes::tools(),
+            serving::tools(),
             audit::tools(),
             conversation::tools(),
         ];
@@ -71,7 +71,7 @@ pub async fn call(
 ) -> (ToolOutput, Option<Handover>) {
     let (ts, began) = (clock::now(), Instant::now());
     let target = ["selector", "url"].iter().find_map(|name| arguments.get(*name)?.as_str());
-    let target = target.map(|target| text::cut(&hub.redactor.text(&text::cut(target, 2000)), 120).into_owned());
+    let target = target.map(|target| text::cut(&hub.redactor.prefix(target, 2000), 120).into_owned());
 
     let mut handover = None;
     let reply = match Call::new(hub, session, tool, &mut arguments) {

@@ -15,7 +15,6 @@ use super::{
 use crate::{
     effects::{LONGEST_TIMEOUT, Run, timeout_of},
     reply::Reply,
-    text::quote,
     tools::{Call, Effect, Tool},
 };
 
@@ -41,7 +40,7 @@ impl Tool for Act {
         let wait = timeout_of(self.timeout, DEFAULT_WAIT)?;
         let heading = |index: usize| {
             let step: &Step = &self.steps[index];
-            let selector = step.selector.as_ref().map(|it| format!(" {}", quote(&call.hub.redactor.text(it), 100)));
+            let selector = step.selector.as_ref().map(|it| format!(" {}", call.hub.redactor.quote(it, 100)));
             format!("Step {} of {count} ({}{})", index + 1, step.name(), selector.unwrap_or_default())
         };
 

@@ -1,14 +1,14 @@
 //! Reads the files that an `upload` step hands to a page. A page can send them anywhere, so only files that are part of
 //! the session's project qualify.
 
-use std::{path::Path, process::Stdio};
+use std::path::Path;
 
 use anyhow::{Context, Result, bail, ensure};
 use base64::{Engine, prelude::BASE64_STANDARD};
 use tabwire_protocol::wire::acting::UploadedFile;
 use tokio::io::AsyncReadExt;
 
-use crate::{session::Session, text::quote};
+use crate::{git::git_in, session::Session, text::quote};
 
 /// For all of a call's files together.
 const MAX_BYTES: u64 = 10 << 20;
@@ -63,9 +63,9 @@ async fn is_ignored(project: &Path, file: &Path) -> Result<bool> {
     let folders = file.ancestors().skip(1).take_while(|folder| folder.starts_with(project));
     let mut inner = file;
     for repository in folders.filter(|folder| folder.join(".git").exists()) {
-        let mut git = tokio::process::Command::new("git");
+        let mut git = tokio::process::Command::from(git_in(repository));
         git.args(["check-ignore", "--quiet", "--"]).arg(Path::new(".").join(inner.strip_prefix(repository)?));
-        let status = git.current_dir(repository).stdin(Stdio::null()).stderr(Stdio::null()).status().await;
+        let status = git.status().await;
         match status.ok().and_then(|status| status.code()) {
             Some(0) => return Ok(true),
             Some(1) => inner = repository,

@@ -6,7 +6,7 @@ use tabwire_protocol::wire::events::{ConsoleEvent, Event, HttpEvent, Level};
 use super::filter::printed;
 use crate::{
     journal::{Entry, Kind},
-    text::{cut, one_line, quote},
+    text::{cut, one_line, path_at, quote},
 };
 
 const TEXT_BYTES: usize = 300;
@@ -64,7 +64,7 @@ pub fn target(http: &HttpEvent, origin: &str) -> String {
 }
 
 fn address(url: &str, origin: &str) -> String {
-    word(url.strip_prefix(origin).filter(|path| path.starts_with('/')).unwrap_or(url))
+    word(path_at(url, origin).unwrap_or(url))
 }
 
 fn request(http: &HttpEvent, origin: &str, words: &mut Vec<String>) {

@@ -7,7 +7,7 @@ use tabwire_protocol::wire::{
 use crate::{
     clock,
     reply::Reply,
-    text::{cut, quote},
+    text::cut,
     tools::{Call, Effect, Tool},
 };
 
@@ -32,7 +32,7 @@ impl Tool for TakeScreenshot {
         ensure!(width.max(height) <= LONGEST_SIDE, "The page sent an image over {LONGEST_SIDE} px. Reload the page.");
 
         let subject = match self.selector.as_deref().filter(|selector| !selector.is_empty()) {
-            Some(selector) => quote(&hub.redactor.text(selector), 200),
+            Some(selector) => hub.redactor.quote(selector, 200),
             None if self.full_page => "The full page".into(),
             None => "The viewport".into(),
         };
@@ -48,9 +48,10 @@ impl Tool for TakeScreenshot {
 
         let advice =
             (scale < LEGIBLE_SCALE).then(|| "Text may be too small to read: give a selector for detail.".to_owned());
-        let gaps = left_out.iter().take(LEFT_OUT_SHOWN).map(|LeftOut { what, why }| {
-            format!("not drawn: {} ({})", quote(&hub.redactor.text(what), 200), cut(why, 80))
-        });
+        let gaps = left_out
+            .iter()
+            .take(LEFT_OUT_SHOWN)
+            .map(|LeftOut { what, why }| format!("not drawn: {} ({})", hub.redactor.quote(what, 200), cut(why, 80)));
         let more =
             (left_out.len() > LEFT_OUT_SHOWN).then(|| format!("not drawn: {} more", left_out.len() - LEFT_OUT_SHOWN));
         Ok(Reply::text([summary].into_iter().chain(advice).chain(gaps).chain(more)).image(data.into(), mime_type))

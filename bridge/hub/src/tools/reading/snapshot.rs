@@ -113,7 +113,7 @@ impl TakeOutline {
             });
         }
         if command.selector.is_none() && find.is_none() {
-            let [title, url] = [&snapshot.title, &snapshot.url].map(|text| quote(&redactor.text(text), 300));
+            let [title, url] = [&snapshot.title, &snapshot.url].map(|text| redactor.quote(text, 300));
             lines.insert(0, format!("page {title} {url}"));
         }
         Ok(Taken { at: Instant::now(), lines, truncated: snapshot.truncated })

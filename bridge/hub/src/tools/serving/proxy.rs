@@ -6,9 +6,9 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 use tabwire_proxy::Target;
 
-use super::{Options, RunningProxy};
 use crate::{
     processes,
+    proxies::{self, Options, RunningProxy},
     reply::{Part, Reply},
     text::quote,
     tools::{Call, Effect, Scope, Tool},
@@ -61,14 +61,14 @@ impl ProxyTool {
             .as_deref()
             .context("start needs a target: the dev server's URL, such as http://localhost:3000.")?;
         let options = Options { port: self.port, ..Options::default() };
-        let proxy = super::start(&call.hub, &call.session, target, options).await?;
+        let proxy = proxies::start(&call.hub, &call.session, target, options).await?;
         if let Some(taken) = self.port.filter(|&port| port != 0 && port != proxy.origin.port()) {
             call.note(format!("Port {taken} was not free, so the proxy took the next."));
         }
         if !call.hub.state().permits(Some(&call.session), &proxy.origin) {
             call.note(format!("The user will be asked to allow {} when it is opened.", proxy.origin));
         }
-        let address = proxy.proxy.address();
+        let address = proxy.address();
         Ok(Reply::json(json!({ "id": proxy.id, "url": proxy.url_for(target), "listen_addr": address })))
     }
 
@@ -92,7 +92,7 @@ impl ProxyTool {
                 quote(wanted, 200)
             )
         })?;
-        super::end(&call.hub, &proxy).await;
+        proxies::end(&call.hub, &proxy).await;
         Ok(Reply::json(json!({ "id": proxy.id, "stopped": true })))
     }
 
@@ -103,7 +103,7 @@ impl ProxyTool {
     }
 
     fn listed(&self, proxy: &RunningProxy) -> Value {
-        let address = proxy.proxy.address();
+        let address = proxy.address();
         let mut listed = json!({ "id": proxy.id, "url": proxy.origin, "listen_addr": address, "target": proxy.target });
         if self.global {
             listed["project"] = proxy.project().map(|project| project.to_string_lossy()).into();

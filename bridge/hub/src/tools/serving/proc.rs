@@ -11,8 +11,8 @@ use serde::Deserialize;
 use serde_json::{Map, Value, json};
 use tabwire_supervisor::Script;
 
-use super::{DevProcess, scripts};
 use crate::{
+    processes::{DevProcess, scripts},
     reply::{Part, Reply},
     text::{cut, quote},
     tools::{Call, Effect, Scope, Tool},
@@ -91,7 +91,7 @@ impl Proc {
 
     async fn detect(&self, call: &Call) -> Result<Reply> {
         let (_, project) = scripts::detect(&call.session, self.path()).await?;
-        let text = |script: &Script| cut(&call.hub.redactor.text(&script.text), 200).into();
+        let text = |script: &Script| call.hub.redactor.cut(&script.text, 200).into();
         let scripts: Map<_, _> = project.scripts.iter().map(|script| (script.name.clone(), text(script))).collect();
         let proxies: Map<_, _> = project.proxies.into_iter().map(|proxy| (proxy.name, proxy.target.into())).collect();
         if scripts.is_empty() {

@@ -1,0 +1,10 @@
+//! Tools that bring the app up: its dev processes, and the proxies before them.
+
+mod proc;
+mod proxy;
+
+use super::Definition;
+
+pub fn tools() -> Vec<Definition> {
+    vec![Definition::of::<proxy::ProxyTool>(), Definition::of::<proc::Proc>()]
+}
