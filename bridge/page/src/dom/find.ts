@@ -8,12 +8,10 @@ import { clip, collapse } from "./text";
 import { isElement, type Root, rootsBelow, walk } from "./tree";
 
 const MAX_SELECTOR = 4000;
-const REF = /^@e(\d+)$/;
-const ROLE = /^role=([\w-]+)\s*(?:\[\s*name\s*=\s*(.*?)\s*\])?$/s;
+const ROLE = /^role=([\w-]+)\s*(?:\[\s*name\s*=(.*)\])?$/s;
 const QUOTED = /^(["'])(.*)\1$/s;
-/** A `>>>` with an even number of double quotes after it, so outside any. */
-const CHAIN = />>>(?=[^"]*(?:"[^"]*"[^"]*)*$)/;
-const FORMS = 'Use CSS, a ref such as @e12, role=button[name="Save"] or text=Save.';
+/** Up to the next `>>>` outside quotes. A quote opens only after `=`: elsewhere it is an apostrophe or an inch. */
+const STEP = /(?<=^|>>>)(?:=\s*(["'])(?:\\.|[^\\])*?\1|(?!>>>).)*/gs;
 
 type Scope = Document | Element;
 
@@ -31,11 +29,11 @@ export function findAll(selector: string): Element[] {
 /** Gives at least `enough` matches, if there are that many. */
 function find(selector: string, enough: number): Element[] {
   if (selector.length > MAX_SELECTOR) throw new Error(`The selector is over ${MAX_SELECTOR} characters. Shorten it.`);
-  const steps = selector.split(CHAIN).map((step) => step.trim());
+  const steps = selector.match(STEP) as string[];
   let scopes: Scope[] = [document];
   for (const [index, step] of steps.entries()) {
     const wanted = index === steps.length - 1 ? enough : Infinity;
-    const found = outermost(scopes).flatMap((scope) => findStep(scope, step, wanted));
+    const found = outermost(scopes).flatMap((scope) => findStep(scope, step.trim(), wanted));
     scopes = scopes.length > 1 ? [...new Set(found)] : found;
   }
   return scopes as Element[];
@@ -62,9 +60,8 @@ function findStep(scope: Scope, step: string, enough: number): Element[] {
 }
 
 function findByRef(step: string): Element {
-  const number = REF.exec(step)?.[1];
-  if (!number) throw invalid(step);
-  const element = elementOf(Number(number));
+  if (!/^@e\d+$/.test(step)) throw invalid(step);
+  const element = elementOf(Number(step.slice(2)));
   if (!element) throw new Error(`The ref ${step} is stale: its element is gone or was reused. Take a new snapshot.`);
   return element;
 }
@@ -97,7 +94,7 @@ function findByRole(scope: Element, step: string): Element[][] {
     },
   });
   if (name === undefined) return [found];
-  const wanted = collapse(unquoted(name));
+  const wanted = collapse(unquoted(name.trim()));
   const names = found.map(nameOf);
   return [
     found.filter((_, index) => names[index] === wanted),
@@ -120,5 +117,7 @@ function quoted(selector: string): string {
 }
 
 function invalid(selector: string): Error {
-  return new Error(`${quoted(selector)} is not a valid selector. ${FORMS}`);
+  return new Error(
+    `${quoted(selector)} is not a valid selector. Use CSS, a ref such as @e12, role=button[name="Save"] or text=Save.`,
+  );
 }

@@ -8,9 +8,10 @@ import { contains, lineage, type Root, rootsBelow } from "../dom/tree";
 import { hands } from "./hands";
 
 const MARK = "data-tabwire-hover";
-/** Escapes and strings come first, so that a class such as `md\:hover\:underline` is passed over. */
-const HOVER = /\\.|"(?:\\.|[^"\\])*"|(:hover)(?![\w-])/g;
-const PSEUDO_ELEMENT = /::[\w-]+(\([^)]*\))?/g;
+const HOVER = syntax(/:hover(?![\w-])/);
+const PSEUDO_ELEMENT = syntax(/::[\w-]+(?:\([^)]*\))?/);
+const PARENT = syntax(/&/);
+const MARKED = syntax(/\[data-tabwire-hover\]/);
 const MAX_COMPARED = 200;
 
 interface Hovered {
@@ -25,8 +26,13 @@ const originals = new Map<CSSStyleRule, string>();
 let marked: Element[] = [];
 let hovered: Element | undefined;
 
-function replacingHover(selector: string, replacement: string): string {
-  return selector.replace(HOVER, (match, hover) => (hover ? replacement : match));
+/** Escapes and strings come first, so that `.md\:hover\:underline` and `[href*="a&b"]` are passed over. */
+function syntax(pattern: RegExp): RegExp {
+  return new RegExp(String.raw`\\.|"(?:\\.|[^"\\])*"|(${pattern.source})`, "g");
+}
+
+function replacing(selector: string, pattern: RegExp, replacement: string): string {
+  return selector.replace(pattern, (match, found) => (found ? replacement : match));
 }
 
 function mark(elements: Element[]): void {
@@ -89,7 +95,7 @@ function startHover(element: Element, under: Element): Hovered {
   for (const { rule } of rules) {
     if (originals.has(rule)) continue;
     originals.set(rule, rule.selectorText);
-    rule.selectorText = replacingHover(rule.selectorText, `:is(:hover,[${MARK}])`);
+    rule.selectorText = replacing(rule.selectorText, HOVER, `:is(:hover,[${MARK}])`);
   }
   // What fades in counts as shown, and a hidden tab would never finish the fade.
   for (const animation of affected.flatMap((at) => at.getAnimations())) {
@@ -108,11 +114,10 @@ function isSeen(element: Element): boolean {
 
 function matchesOf(root: Root, selector: string): Element[] {
   try {
-    const matches = root.querySelectorAll(selector.replace(PSEUDO_ELEMENT, ""));
+    const ofElements = replacing(selector, PSEUDO_ELEMENT, "");
+    const matches = root.querySelectorAll(ofElements);
     // A list of selectors can also match what needs no hover.
-    const regardless = new Set(
-      root.querySelectorAll(selector.replace(PSEUDO_ELEMENT, "").replaceAll(MARK, `${MARK}=never`)),
-    );
+    const regardless = new Set(root.querySelectorAll(replacing(ofElements, MARKED, `[${MARK}=never]`)));
     return [...matches].filter((element) => !regardless.has(element));
   } catch {
     return [];
@@ -125,7 +130,7 @@ function hoverRulesOf(root: Root, found: Hovered): { rule: CSSStyleRule; selecto
   const visit = (holder: CSSStyleSheet | CSSGroupingRule, outer: string): void => {
     for (const rule of holder.cssRules ?? []) {
       const own = originals.get(rule as CSSStyleRule) ?? (rule as CSSStyleRule).selectorText;
-      const selector = own ? replacingHover(own, `[${MARK}]`).replace(/(?<!\\)&/g, `:is(${outer})`) : outer;
+      const selector = own ? replacing(replacing(own, HOVER, `[${MARK}]`), PARENT, `:is(${outer})`) : outer;
       if (own && selector.includes(MARK)) rules.push({ rule: rule as CSSStyleRule, selector });
       const imported = (rule as CSSImportRule).styleSheet;
       if (imported) visitSheet(imported);
