@@ -26,6 +26,8 @@ pub fn mend_surrogates(json: &str) -> Cow<'_, str> {
 
 #[cfg(test)]
 mod tests {
+    use tabwire_fuzz::fuzz;
+
     use super::*;
 
     #[test]
@@ -37,5 +39,21 @@ mod tests {
         ] {
             assert_eq!(serde_json::from_str::<String>(&mend_surrogates(json)).unwrap(), text);
         }
+    }
+
+    #[test]
+    fn fuzz_mending() {
+        fuzz(&[r#"["a\ud83d\ude00\\","\uDE00é\n"]"#], r"\ud83d|\uDE00|\u|\ud|\\|d800|\u0041|+", |json| {
+            let mended = mend_surrogates(json);
+            assert_eq!(mend_surrogates(&mended), mended);
+            if serde_json::from_str::<Vec<String>>(json).is_ok() {
+                assert_eq!(mended, json);
+            }
+            // Raw JSON is checked for everything but its surrogates.
+            let raw = serde_json::from_str::<Vec<&serde_json::value::RawValue>>(json);
+            if raw.is_ok_and(|items| items.iter().all(|item| item.get().starts_with('"'))) {
+                serde_json::from_str::<Vec<String>>(&mended).unwrap();
+            }
+        });
     }
 }

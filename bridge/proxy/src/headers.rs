@@ -2,18 +2,26 @@
 
 use hyper::{
     HeaderMap,
-    header::{AsHeaderName, CONNECTION, CONTENT_TYPE, HeaderName, REFERER, TE, UPGRADE, UPGRADE_INSECURE_REQUESTS},
+    header::{
+        AsHeaderName, CONNECTION, CONTENT_TYPE, HeaderName, HeaderValue, REFERER, TE, UPGRADE,
+        UPGRADE_INSECURE_REQUESTS,
+    },
 };
 
 pub const SEC_FETCH_DEST: HeaderName = HeaderName::from_static("sec-fetch-dest");
 
+/// Servers do put UTF-8 in a `Location` or a file name.
+pub fn text_of(value: &HeaderValue) -> Option<&str> {
+    str::from_utf8(value.as_bytes()).ok()
+}
+
 pub fn text(headers: &HeaderMap, name: impl AsHeaderName) -> Option<&str> {
-    headers.get(name)?.to_str().ok()
+    text_of(headers.get(name)?)
 }
 
 /// The items of a comma-separated header, in lower case.
 pub fn list(headers: &HeaderMap, name: impl AsHeaderName) -> impl Iterator<Item = String> {
-    let items = headers.get_all(name).into_iter().filter_map(|value| value.to_str().ok()).flat_map(|v| v.split(','));
+    let items = headers.get_all(name).into_iter().filter_map(text_of).flat_map(|v| v.split(','));
     items.map(|item| item.trim().to_ascii_lowercase()).filter(|item| !item.is_empty())
 }
 

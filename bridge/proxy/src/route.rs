@@ -175,8 +175,9 @@ impl Route {
 
 /// A URL up to its path, as it was written.
 fn origin_part(url: &str) -> &str {
-    let host_start = url.find("//").filter(|&at| !url[..at].contains(['/', '?', '#'])).map_or(0, |at| at + 2);
-    url[host_start..].find(['/', '?', '#']).map_or(url, |length| &url[..host_start + length])
+    let is_scheme = |start: &str| ["", "http:", "https:"].iter().any(|scheme| scheme.eq_ignore_ascii_case(start));
+    let host_start = url.find("//").filter(|&at| is_scheme(&url[..at])).map_or(0, |at| at + 2);
+    url[host_start..].find(['/', '\\', '?', '#']).map_or(url, |length| &url[..host_start + length])
 }
 
 fn replace_origin(headers: &mut HeaderMap, name: HeaderName, from: &str, to: &str) {
@@ -195,6 +196,8 @@ fn without_domain(cookie: &HeaderValue) -> HeaderValue {
 
 #[cfg(test)]
 mod tests {
+    use tabwire_fuzz::fuzz;
+
     use super::*;
 
     fn route(target: &str, is_local: bool) -> Route {
@@ -228,6 +231,8 @@ mod tests {
             ("https://localhost:3000/", "https://localhost:3000/"),
             ("/login?next=//localhost:3000", "/login?next=//localhost:3000"),
             ("login", "login"),
+            ("://localhost:3000/a", "://localhost:3000/a"),
+            ("http://localhost:3000\\a", "http://localhost:20000\\a"),
         ] {
             let mut headers = map(&[("location", sent)]);
             route.address_to_browser(&mut headers, &route.origin());
@@ -249,5 +254,37 @@ mod tests {
         let mut response = map(&[("set-cookie", "domain=1; Domain=.app.example; Path=/"), ("set-cookie", "b=2")]);
         route.address_to_browser(&mut response, &own);
         assert_eq!(response, map(&[("set-cookie", "domain=1; Path=/"), ("set-cookie", "b=2")]));
+    }
+
+    const URL_TOKENS: &str = "/|//|://|:|@|?|#|%|%2f|.|[|]|[::]|localhost|3000|http|https|; Domain=a|;|xn--";
+
+    #[test]
+    fn fuzz_targets() {
+        fuzz(&[":3000", "https://app.example/a?b#c", "[::1]:80"], URL_TOKENS, |typed| {
+            let Ok(target) = typed.parse::<Target>() else { return };
+            assert_eq!(target.to_string().parse::<Target>().unwrap().to_string(), target.to_string());
+            let route = Route::new(target, false, false, 20000);
+            route.upstream(PathAndQuery::from_static("/"));
+            route.address_to_target(&mut HeaderMap::new(), &route.origin());
+        });
+    }
+
+    #[test]
+    fn fuzz_headers() {
+        let route = route("localhost:3000", false);
+        let own = route.origin();
+        fuzz(&["http://localhost:3000/café?b", "//localhost:3000#c", "/a", "a=b; Domain=c"], URL_TOKENS, |sent| {
+            let Ok(value) = HeaderValue::try_from(sent) else { return };
+            let mut headers = HeaderMap::from_iter([LOCATION, SET_COOKIE, REFERER].map(|name| (name, value.clone())));
+            route.address_to_target(&mut headers, &own);
+            route.address_to_browser(&mut headers, &own);
+            let seen = str::from_utf8(headers[LOCATION].as_bytes()).unwrap();
+            if let Some(path) = sent.strip_prefix("http://localhost:3000/") {
+                assert_eq!(seen, format!("{own}/{path}"));
+            } else if seen != sent {
+                let [meant, reached] = [sent, seen].map(|url| route.target.url.join(url).unwrap());
+                assert_eq!((meant.port(), meant.path()), (Some(3000), reached.path()));
+            }
+        });
     }
 }

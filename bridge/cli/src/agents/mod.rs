@@ -2,6 +2,8 @@
 
 mod catalog;
 mod config_file;
+#[cfg(test)]
+mod fuzz;
 mod json;
 mod toml;
 

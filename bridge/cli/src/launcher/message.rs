@@ -41,5 +41,22 @@ pub fn error(id: &Value, code: i32, message: &str) -> Value {
 pub fn id_in(fragment: &str) -> Value {
     let after_name = fragment.split_once("\"id\":").map(|(_, rest)| rest).unwrap_or_default();
     let id = serde_json::Deserializer::from_str(after_name).into_iter().next();
-    id.and_then(Result::ok).unwrap_or_default()
+    id.and_then(Result::ok).filter(|id: &Value| id.is_string() || id.is_number()).unwrap_or_default()
+}
+
+#[cfg(test)]
+mod tests {
+    use tabwire_fuzz::fuzz;
+
+    use super::*;
+
+    #[test]
+    fn fuzz_ids() {
+        let samples =
+            [r#"{"jsonrpc":"2.0","id":7,"params":{"id":"a"}}"#, r#"{"params":{"a":[1]},"id": "x-1"}"#, r#"{"id":{}}"#];
+        fuzz(&samples, r#""id":|[|{|}|]|,|null|true|\ud83d|1.5"#, |fragment| {
+            let id = id_in(fragment);
+            assert!(id.is_null() || id.is_string() || id.is_number(), "{id} is no JSON-RPC id");
+        });
+    }
 }

@@ -94,6 +94,8 @@ fn is_inert(tag: &str, name: &str, value: &str) -> bool {
 
 #[cfg(test)]
 mod tests {
+    use tabwire_fuzz::fuzz;
+
     use super::*;
 
     fn markup(node: &PreviewNode) -> String {
@@ -136,5 +138,34 @@ mod tests {
     #[test]
     fn deep_nesting_is_refused() {
         assert!(sanitise(&"<div>".repeat(2000)).is_err_and(|error| error.to_string().contains("nest")));
+    }
+
+    fn assert_inert(nodes: &[PreviewNode]) {
+        for node in nodes {
+            let PreviewNode::Element { tag, attributes, children, .. } = node else { continue };
+            assert!(!matches!(&**tag, "script" | "iframe" | "template" | "foreignObject" | "math"), "{tag}");
+            for (name, value) in attributes {
+                let url = value.trim_start_matches(|it| it <= ' ').replace(['\t', '\r', '\n'], "").to_lowercase();
+                assert!(
+                    !(name.starts_with("on") || name == "href" && url.starts_with("javascript:")),
+                    "{name}={value}"
+                );
+            }
+            assert_inert(children);
+        }
+    }
+
+    #[test]
+    fn fuzz_markup() {
+        let samples = [
+            "<tr><td class=a onclick=go()><a href='javascript:go()'>é</a><style>a{}</style><script>go()</script>",
+            "<svg><title><img src=x onerror=go()></title><use xlink:href=#a /><foreignObject><iframe>",
+        ];
+        let tokens =
+            "<|>|<b>|</b>|<p>|<div>|<a>|<table>|<svg>|<math>|<template>|</template>|<select>|<noscript>|<!--|&#9;|=";
+        fuzz(&samples, tokens, |html| match sanitise(html) {
+            Ok(sanitised) => assert_inert(&sanitised.nodes),
+            Err(error) => assert!(error.to_string().contains("Simplify it")),
+        });
     }
 }

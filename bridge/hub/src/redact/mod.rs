@@ -1,5 +1,9 @@
 //! Replaces credentials with short, stable marks such as `[redacted:token:32ch:9f2c1a]`.
 
+mod allowance;
+#[cfg(test)]
+mod fuzz;
+mod json_text;
 mod known;
 mod names;
 mod pairs;
@@ -10,6 +14,7 @@ mod tests;
 
 use std::{
     borrow::Cow,
+    cell::LazyCell,
     ops::Range,
     sync::atomic::{AtomicBool, Ordering},
 };
@@ -17,12 +22,14 @@ use std::{
 use parking_lot::RwLock;
 use siphasher::sip::SipHasher13;
 
+use json_text::JsonText;
 use known::Known;
 use names::Name;
 
 const MARK_START: &str = "[redacted:";
 /// How far past a size cap the search goes on, so that a secret lying across the cap is seen whole.
 const LOOKAHEAD: usize = 2048;
+const MAX_PASSES: usize = 4;
 
 pub struct Redactor {
     fingerprints: SipHasher13,
@@ -77,7 +84,18 @@ impl Redactor {
         self.named_prefix(names::classify(name), value, limit)
     }
 
+    /// A mark changes how the text around it reads, which may bring another secret to light.
     fn named_prefix<'a>(&self, name: Option<Name>, text: &'a str, limit: usize) -> Cow<'a, str> {
+        let mut redacted = self.one_pass(name, text, limit);
+        for _ in 1..MAX_PASSES {
+            let Cow::Owned(marked) = &redacted else { break };
+            let Cow::Owned(again) = self.one_pass(name, marked, marked.len()) else { break };
+            redacted = again.into();
+        }
+        redacted
+    }
+
+    fn one_pass<'a>(&self, name: Option<Name>, text: &'a str, limit: usize) -> Cow<'a, str> {
         let end = text.floor_char_boundary(limit);
         let mut replacements = self.replacements(&text[..text.floor_char_boundary(end + LOOKAHEAD)], name);
         replacements.retain(|(span, _)| span.start < end);
@@ -139,12 +157,16 @@ impl Redactor {
         }
         pairs::find(text, &mut finds);
         shapes::find(text, &mut finds);
-        let mut replacements: Vec<Replacement> = finds
-            .into_iter()
-            .filter(|find| is_unmarked(&find.span))
-            .map(|Find { span, kind, secret, quote }| (span, format!("{quote}{}{quote}", self.mark(kind, &secret))))
-            .collect();
-        replacements.extend(self.known.read().find(text).into_iter().filter(|(span, _)| is_unmarked(span)));
+        let json = LazyCell::new(|| JsonText::read(text));
+        let fit = |span: Range<usize>| json.as_ref().map_or(Some(span.clone()), |json| json.fit(&span));
+        let replacement = |Find { span, kind, secret, quote }| {
+            // A number becomes a string of its own.
+            let span = if quote == "\"" { span } else { fit(span)? };
+            is_unmarked(&span).then(|| (span, format!("{quote}{}{quote}", self.mark(kind, &secret))))
+        };
+        let mut replacements: Vec<Replacement> = finds.into_iter().filter_map(replacement).collect();
+        let known = self.known.read().find(text).into_iter();
+        replacements.extend(known.filter_map(|(span, mark)| Some((fit(span).filter(is_unmarked)?, mark))));
         replacements
     }
 }

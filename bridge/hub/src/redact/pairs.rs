@@ -7,6 +7,7 @@ use regex::Regex;
 
 use super::{
     Find,
+    allowance::Allowance,
     names::{self, COOKIE, Name, PASSWORD, STEMS, TOKEN},
 };
 
@@ -22,7 +23,7 @@ static NAMED: LazyLock<Regex> = LazyLock::new(|| {
 });
 
 pub(super) fn find<'a>(text: &'a str, finds: &mut Vec<Find<'a>>) {
-    let mut at = 0;
+    let (mut at, allowance) = (0, &Allowance::new(text));
     while let Some(named) = NAMED.find_at(text, at) {
         let start = text[..named.start()].trim_end_matches(is_name_letter).len();
         let link = named.as_str().trim_start_matches(is_name_letter);
@@ -36,7 +37,8 @@ pub(super) fn find<'a>(text: &'a str, finds: &mut Vec<Find<'a>>) {
         };
         at = named.end();
         if let Some(name) = names::classify(&text[start..end]) {
-            let pair = Pair { text, name, before: &text[..start], quote: leading_quote(link), link, value_at: at };
+            let (before, quote) = (&text[..start], leading_quote(link));
+            let pair = Pair { text, name, before, quote, link, value_at: at, allowance };
             at = pair.find(finds).unwrap_or(at);
         }
     }
@@ -88,7 +90,7 @@ fn find_in_cookies<'a>(text: &'a str, span: Range<usize>, header: Name, finds: &
     }
 }
 
-struct Pair<'a> {
+struct Pair<'a, 'b> {
     text: &'a str,
     name: Name,
     before: &'a str,
@@ -97,9 +99,10 @@ struct Pair<'a> {
     /// All between the name and the value.
     link: &'a str,
     value_at: usize,
+    allowance: &'b Allowance,
 }
 
-impl<'a> Pair<'a> {
+impl<'a> Pair<'a, '_> {
     /// Returns where the search goes on, if that is past the value's start.
     fn find(&self, finds: &mut Vec<Find<'a>>) -> Option<usize> {
         let rest = &self.text[self.value_at..];
@@ -132,15 +135,16 @@ impl<'a> Pair<'a> {
     fn find_quoted(&self, at: usize, finds: &mut Vec<Find<'a>>) -> Option<usize> {
         let quote = leading_quote(&self.text[at..]);
         let start = at + quote.len();
-        let rest = &self.text[start..];
+        let rest = self.allowance.reach(&self.text[start..]);
         // In `log("token:", x)` the quote closes the string that the name is in.
-        let closes =
-            self.quote.is_empty() && rest.starts_with([' ', ',', ':', ';', '+', ')', ']', '}', '>', '\n', '\\']);
+        let closes = quote != self.quote && rest.starts_with([',', ':', ']', '}'])
+            || self.quote.is_empty() && rest.starts_with([' ', ';', '+', ')', '>', '\n', '\\']);
         let is_stray = quote != self.quote && !self.before.ends_with(self.quote);
         if quote.is_empty() || closes || is_stray {
             return None;
         }
         let (found, end) = (finds.len(), start + quoted_length(rest, quote));
+        self.allowance.spend(end - start);
         find_in_value(self.text, start..end, self.name, finds);
         for find in &mut finds[found..] {
             for _ in 0..quote.len().ilog2() + 1 {
@@ -155,8 +159,12 @@ impl<'a> Pair<'a> {
     }
 
     fn find_bare(&self, finds: &mut Vec<Find<'a>>) {
-        let rest = bounded(&self.text[self.value_at..]);
-        let up_to = |stops: &[char]| &rest[..rest.find(stops).unwrap_or(rest.len())];
+        let rest = self.allowance.reach(&self.text[self.value_at..]);
+        let up_to = |stops: &[char]| {
+            let length = rest.find(stops).unwrap_or(rest.len());
+            self.allowance.spend(length);
+            &rest[..length]
+        };
         let span = |value: &str| self.value_at..self.value_at + value.len();
         let is_header = matches!(self.name, Name::Authorization | Name::Cookie | Name::SetCookie);
         if is_header && self.quote.is_empty() && self.link != "=" {
@@ -187,7 +195,8 @@ impl<'a> Pair<'a> {
             _ => word.split([',', ';', '}', ']', ')']).next(),
         };
         let mut value = value.unwrap_or_default();
-        let is_whole = rest[value.len()..].starts_with('&') || value.len() == rest.len() && !self.before.contains(' ');
+        let is_whole =
+            rest[value.len()..].starts_with('&') || span(value).end == self.text.len() && !self.before.contains(' ');
         if !(in_url && is_whole) {
             value = without_position(value.trim_end_matches(['\'', ')', ',', ';', '.']));
         }
@@ -221,11 +230,6 @@ fn without_position(value: &str) -> &str {
     parts.next().filter(|_| has_position).unwrap_or(value)
 }
 
-/// No value is followed further than this, which keeps the work linear.
-fn bounded(text: &str) -> &str {
-    &text[..text.floor_char_boundary(8 << 10)]
-}
-
 /// A `+` is a space in a password that a form sent, and itself in a token that was pasted into a URL.
 fn decode_form(value: &str, name: Name) -> Cow<'_, str> {
     if name == Name::Secret(PASSWORD) && value.contains('+') {
@@ -243,7 +247,6 @@ pub(super) fn leading_quote(text: &str) -> &str {
 
 /// Up to the closing quote. A value that was cut runs to the end of its line, or of the string that it is in.
 pub(super) fn quoted_length(text: &str, quote: &str) -> usize {
-    let text = bounded(text);
     let closer = quote.trim_start_matches('\\');
     let escapes = quote.len() - closer.len();
     let mut backslashes = 0;

@@ -9,6 +9,7 @@ use time::{OffsetDateTime, format_description::well_known::Rfc3339};
 
 use super::{
     Find, MARK_START,
+    allowance::Allowance,
     names::{self, Name, PASSWORD, TOKEN},
     pairs,
 };
@@ -26,10 +27,12 @@ static SHAPES: LazyLock<Regex> = LazyLock::new(|| {
 });
 
 pub(super) fn find<'a>(text: &'a str, finds: &mut Vec<Find<'a>>) {
-    for shape in SHAPES.find_iter(text) {
-        let (found, Range { start, end }) = (shape.as_str(), shape.range());
+    let (mut at, allowance) = (0, Allowance::new(text));
+    while let Some(shape) = SHAPES.find_at(text, at) {
+        let (found, Range { start, end }, count) = (shape.as_str(), shape.range(), finds.len());
         if found.starts_with('<') {
-            find_in_tag(text, end, finds);
+            let tag = allowance.reach(&text[end..]);
+            allowance.spend(find_in_tag(&text[..end + tag.len()], end, finds) - end);
         } else if let Some(login) = found.strip_prefix("://") {
             let password = login[..login.len() - 1].split_once(':').map_or("", |(_, password)| password);
             let secret = percent_decode_str(password).decode_utf8_lossy();
@@ -52,6 +55,9 @@ pub(super) fn find<'a>(text: &'a str, finds: &mut Vec<Find<'a>>) {
         {
             finds.push(Find::verbatim(text, start..end, kind));
         }
+        // What proves to be no secret may hold one: the `sk-` of `task-ghp_…`.
+        allowance.spend(found.len());
+        at = if finds.len() == count && !allowance.is_spent() { start + 1 } else { end };
     }
 }
 
@@ -83,8 +89,8 @@ pub(super) fn jwt_expiry(secret: &str) -> Option<String> {
     OffsetDateTime::from_unix_timestamp(expiry as i64).ok()?.format(&Rfc3339).ok()
 }
 
-/// The value of a password field, and of a field or meta tag that is named like a secret.
-fn find_in_tag<'a>(text: &'a str, mut at: usize, finds: &mut Vec<Find<'a>>) {
+/// The value of a password field, and of a field or meta tag that is named like a secret. Returns how far it read.
+fn find_in_tag<'a>(text: &'a str, mut at: usize, finds: &mut Vec<Find<'a>>) -> usize {
     let (mut name, mut value) = (None, None);
     while let Some(length) = text[at..].find(['=', '>', '<'])
         && text[at + length..].starts_with('=')
@@ -96,7 +102,7 @@ fn find_in_tag<'a>(text: &'a str, mut at: usize, finds: &mut Vec<Find<'a>>) {
         let bare_length = || rest.find([' ', '>', '"', '\\']).unwrap_or(rest.len());
         at = start + if quote.is_empty() { bare_length() } else { pairs::quoted_length(rest, quote) };
         match (attribute, &text[start..at]) {
-            ("type", "checkbox" | "radio" | "submit" | "button") => return,
+            ("type", "checkbox" | "radio" | "submit" | "button") => return at,
             ("type" | "name" | "id" | "autocomplete", label) => {
                 name = name.or(names::classify(label).filter(|name| matches!(name, Name::Secret(_) | Name::Doubtful)));
             }
@@ -107,6 +113,7 @@ fn find_in_tag<'a>(text: &'a str, mut at: usize, finds: &mut Vec<Find<'a>>) {
     if let (Some(name), Some(value)) = (name, value) {
         pairs::find_in_value(text, value, name, finds);
     }
+    at
 }
 
 /// The marks that are in `text` already, in order. One that was cut short counts.

@@ -61,6 +61,8 @@ fn secrets_in_text_become_marks() {
         (r#"<meta name="csrf-token" content="abc">"#, r#"<meta name="csrf-token" content="‹token›">"#),
         ("data-p=\"{&quot;token&quot;:&quot;abc&quot;}\"", "data-p=\"{&quot;token&quot;:&quot;‹token›&quot;}\""),
         (&format!("got {JWT}, and {vendor_key}"), "got ‹jwt›, and ‹key›"),
+        (&format!("task-{vendor_key} PRIVATE KEY-----{}", &JWT[..24]), "task-‹key› PRIVATE KEY-----‹jwt›"),
+        (&format!(r#"{{"token":"{0}"}} ?token={0}"#, "a1".repeat(6000)), r#"{"token":"‹token›"} ?token=‹token›"#),
         (&pem, "-----BEGIN PRIVATE KEY-----‹key›-----END PRIVATE KEY-----"),
     ] {
         let redactor = redactor();
@@ -81,6 +83,8 @@ fn ordinary_text_stays() {
         r#"console.log("token:", token, "password: " + password)"#,
         "fetch(`/api?token=${token}`, { credentials: 'include', headers: { Authorization: `Bearer ${token}` } })",
         "e.token=t;n.password=r",
+        r#"["<input type=password value=","kept"]"#,
+        r#"{"cut":"{\"password\":","next":"kept"}"#,
         "Invalid password. Unexpected token: '<'. Unexpected token '<' in JSON. Invalid token: expired",
         r#"{"max_tokens":5,"token_type":"bearer","tokens":["a","b"],"nextPageToken":"Cg8xMjM0NTY3ODk","token":null}"#,
         r#"{"errors":{"password":["is too short"],"token":"Token has expired","secret":""},"label":"Password:"}"#,
@@ -94,6 +98,14 @@ fn ordinary_text_stays() {
         "the bearer of news; at verifyToken (src/auth/token.ts:12:34); src/password:12:3456",
     ] {
         assert_eq!(redactor.text(text), text);
+    }
+}
+
+#[test]
+fn a_secret_after_a_flood_of_names_is_found() {
+    for unit in ["key=", "cookie: ", "<input a=", "sk-"] {
+        let flood = unit.repeat(20_000 / unit.len());
+        assert!(brief(&redactor().text(&format!("{flood}\n?token=abc"))).ends_with("?token=‹token›"), "{unit}");
     }
 }
 

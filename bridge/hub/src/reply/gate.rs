@@ -133,6 +133,7 @@ fn shorten(value: &mut Value, longest: usize) {
 mod tests {
     use proptest::{prelude::*, test_runner::RngSeed};
     use serde_json::json;
+    use tabwire_fuzz::fuzz;
 
     use super::*;
 
@@ -181,5 +182,17 @@ mod tests {
             prop_assert_eq!(blocks.last().unwrap().contains("Long values were cut"), was_too_large);
             prop_assert!(blocks.get(1).map_or(0, |block| block.lines().count()) <= notes.len().max(1));
         }
+    }
+
+    #[test]
+    fn fuzz_replies() {
+        let samples = [r#"{"a":["b",{"password":"c"}],"d":"e"}"#];
+        fuzz(&samples, r#"[|]|[],|{"a":|}|1,|"a",|\n|\u0001|token=a&|…"#, |text| {
+            let value = serde_json::from_str(text).unwrap_or_else(|_| json!({ "text": [text], text: 1 }));
+            let blocks = texts(Reply::items(vec![value], Part { first: 0, total: 2 }).note(text));
+            assert!(blocks.iter().map(String::len).sum::<usize>() <= REPLY_LIMIT);
+            serde_json::from_str::<Value>(&blocks[0]).unwrap();
+            assert!(blocks[1..].iter().all(|block| !block.contains(char::is_control)));
+        });
     }
 }

@@ -5,10 +5,12 @@ use std::sync::LazyLock;
 use regex::Regex;
 use tabwire_protocol::wire::source::Tag;
 
-/// Comments, scripts and styles match too, so that nothing inside them is taken for a tag.
+/// Comments, scripts and styles match too, so that nothing inside them is taken for a tag. What is never closed runs to
+/// the end, or else each later opening would search that far again.
 static MARKUP: LazyLock<Regex> = LazyLock::new(|| {
-    let skipped = r"<!--.*?-->|<script\b.*?</script>|<style\b.*?</style>";
-    Regex::new(&format!(r#"(?s){skipped}|<([A-Za-z][0-9A-Za-z:._-]*)((?:"[^"]*"|'[^']*'|[^"'>])*)>([^<]*)"#)).unwrap()
+    let skipped = r"<!--.*?(?:-->|\z)|<script[ \t\r\n>].*?(?:</script>|\z)|<style[ \t\r\n>].*?(?:</style>|\z)";
+    let attributes = r#"(?:"[^"]*(?:"|\z)|'[^']*(?:'|\z)|[^"'>])*"#;
+    Regex::new(&format!(r"(?s){skipped}|<([A-Za-z][0-9A-Za-z:._-]*)({attributes})(?:>|\z)([^<]*)")).unwrap()
 });
 static ATTRIBUTE: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r#"([^ \t\r\n="'/]+)(?:=(?:"([^"]*)"|'([^']*)'))?"#).unwrap());
@@ -119,6 +121,15 @@ const sample = "<b>";
             (json!({"name": "hr", "attributes": {}}), None),
         ] {
             assert_eq!(line_of_tag(FILE, &serde_json::from_value(tag.clone()).unwrap()), line, "{tag}");
+        }
+    }
+
+    #[test]
+    fn what_is_never_closed_is_read_once() {
+        let tag = serde_json::from_value(json!({"name": "i", "attributes": {}})).unwrap();
+        for unclosed in ["<!--<b>", "<script>", "<style>", "<a'<b>'"] {
+            let text = format!("<style-picker />\n<i>{}<i>", unclosed.repeat(20_000));
+            assert_eq!(line_of_tag(&text, &tag), Some(1), "{unclosed}");
         }
     }
 }

@@ -3,6 +3,8 @@
 pub mod acting;
 pub mod audit;
 pub mod events;
+#[cfg(test)]
+mod fuzz;
 pub mod link;
 pub mod mocks;
 pub mod panel;

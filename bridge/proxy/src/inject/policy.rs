@@ -7,7 +7,7 @@ use hyper::{
     header::{CONTENT_SECURITY_POLICY, CONTENT_SECURITY_POLICY_REPORT_ONLY, HeaderValue},
 };
 
-use crate::RESERVED_PATH;
+use crate::{RESERVED_PATH, headers};
 
 /// The first of these that a policy has decides.
 const SCRIPT_DIRECTIVES: &[&str] = &["script-src-elem", "script-src", "default-src"];
@@ -18,7 +18,7 @@ pub fn admit_script(headers: &mut HeaderMap, own_origin: &str, target_authority:
     let mut nonce = None;
     let names = [CONTENT_SECURITY_POLICY, CONTENT_SECURITY_POLICY_REPORT_ONLY];
     for (_, header) in headers.iter_mut().filter(|(name, _)| names.contains(name)) {
-        let Ok(text) = header.to_str() else { continue };
+        let Some(text) = headers::text_of(header) else { continue };
         let original: Vec<Policy> = text.split(',').map(Policy::parse).collect();
         let mut policies = original.clone();
         for policy in &mut policies {
@@ -108,7 +108,7 @@ fn allow(words: &mut Vec<String>, source: String) {
 
 fn nonce_in(source: &str) -> Option<&str> {
     let is_base64 = |value: &&str| value.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"+/-_=".contains(&byte));
-    source.strip_prefix("'nonce-")?.strip_suffix('\'').filter(is_base64)
+    source.strip_prefix("'nonce-")?.strip_suffix('\'').filter(|value| !value.is_empty()).filter(is_base64)
 }
 
 fn fresh_nonce() -> String {
@@ -119,6 +119,8 @@ fn fresh_nonce() -> String {
 
 #[cfg(test)]
 mod tests {
+    use tabwire_fuzz::fuzz;
+
     use super::*;
 
     fn admit(policy: &'static str) -> (String, Option<String>) {
@@ -141,6 +143,7 @@ mod tests {
             ("default-src 'none'", "default-src http://p:2/R/ ws://p:2/R", None),
             ("Script-Src 'unsafe-inline'", "Script-Src 'unsafe-inline' http://p:2/R/", None),
             ("script-src 'nonce-\"><b'", "script-src 'nonce-\"><b' http://p:2/R/", None),
+            ("script-src 'nonce-'", "script-src 'nonce-' http://p:2/R/", None),
             ("connect-src 'self' ws://localhost:1", "connect-src 'self' ws://localhost:1 ws://p:2", None),
             ("img-src localhost:1/a/ localhost:11", "img-src localhost:1/a/ localhost:11 http://p:2/a/", None),
         ] {
@@ -153,5 +156,35 @@ mod tests {
         let [(policy, nonce), (_, next)] = ["script-src 'sha256-a' 'strict-dynamic'"; 2].map(admit);
         assert_ne!(nonce, next);
         assert_eq!(policy, format!("script-src 'sha256-a' 'strict-dynamic' 'nonce-{}'", nonce.unwrap()));
+    }
+
+    #[test]
+    fn fuzz_policies() {
+        let samples = [
+            "default-src 'none'; script-src 'nonce-a=' 'strict-dynamic'; report-uri /é",
+            "script-src localhost:1/a/ 'unsafe-inline', connect-src ws://localhost:1",
+        ];
+        let tokens =
+            ";|,| 'self' | 'none' | * | 'nonce-' |'nonce-|script-src |script-src-elem |default-src |localhost:1 |://|<";
+        fuzz(&samples, tokens, |policy| {
+            let Ok(header) = HeaderValue::try_from(policy) else { return };
+            let mut headers = HeaderMap::from_iter([(CONTENT_SECURITY_POLICY, header)]);
+            let nonce = admit_script(&mut headers, "http://p:2", "localhost:1");
+            assert!(nonce.as_ref().is_none_or(|nonce| !nonce.is_empty() && !nonce.contains(['"', '<', ' '])));
+            let rewritten = str::from_utf8(headers[CONTENT_SECURITY_POLICY].as_bytes()).unwrap();
+            assert_eq!(rewritten.split(',').count(), policy.split(',').count());
+            for (old, new) in policy.split(',').zip(rewritten.split(',')) {
+                let (old, mut new) = (Policy::parse(old), Policy::parse(new));
+                let is_fixed = |word: &&String| {
+                    !(word.contains("://p:2") || word.starts_with("'nonce-") || word.eq_ignore_ascii_case("'none'"))
+                };
+                assert!(old.0.iter().flatten().filter(is_fixed).eq(new.0.iter().flatten().filter(is_fixed)));
+                let keys =
+                    [format!("'nonce-{}'", nonce.as_deref().unwrap_or("?")), format!("http://p:2{RESERVED_PATH}/")];
+                let admits =
+                    |words: &mut Vec<String>| allows_own_origin(words) || keys.iter().any(|key| has(words, key));
+                assert!(new.deciding(SCRIPT_DIRECTIVES).is_none_or(admits), "{rewritten}");
+            }
+        });
     }
 }

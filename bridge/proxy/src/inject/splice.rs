@@ -184,6 +184,7 @@ impl Search {
 #[cfg(test)]
 mod tests {
     use proptest::{prelude::*, sample::select, test_runner::RngSeed};
+    use tabwire_fuzz::fuzz;
 
     use super::*;
 
@@ -274,5 +275,20 @@ mod tests {
             });
             prop_assert_eq!(splice(content_type, chunks), encode(&format!("{before}{TAG}{after}")));
         }
+    }
+
+    #[test]
+    fn fuzz_documents() {
+        let samples =
+            ["\u{feff}<!doctype html>\n<!-- é --><html lang='a'> <head a=\"b\"><title>t</title>", "<?x?></p> a"];
+        let tokens = "<|>|</|<!|<!--|-->|--!>|<![CDATA[|]]>|<html>|<head|</head>|<script>|<svg>|<select>|=|/|&#32;";
+        fuzz(&samples, tokens, |html| {
+            let whole = String::from_utf8(splice("", [html.as_bytes()])).unwrap();
+            assert_eq!(whole.replacen(TAG, "", 1), html);
+            assert_eq!(whole.contains(TAG), !html.is_empty());
+            for size in [1, 7].map(|size| size + html.len() / 500) {
+                assert_eq!(String::from_utf8_lossy(&splice("", html.as_bytes().chunks(size))), whole);
+            }
+        });
     }
 }

@@ -66,6 +66,7 @@ fn has_content(text: &str) -> bool {
 #[cfg(test)]
 mod tests {
     use proptest::prelude::*;
+    use tabwire_fuzz::fuzz;
 
     use super::*;
 
@@ -99,5 +100,21 @@ mod tests {
             prop_assert_eq!(&lines, &split(&bytes, 1000));
             prop_assert!(lines.concat().chars().all(|character| character == '\t' || !character.is_control()));
         }
+    }
+
+    #[test]
+    fn fuzz_output() {
+        let samples = ["\x1b[32m➜\x1b[39m Error: a.js failed\r\n⠙\n10%\r100%\x1b]0;title\x07\n\x1bPq\x1b\\ 0 errors"];
+        fuzz(&samples, "\x1b[|\x1b]|\x1bP|\x1b[1G|\x07|\u{9b}|m|;|⠙|error|a|-|/|.", |printed| {
+            let lines = split(printed.as_bytes(), 4096);
+            assert_eq!(lines, split(printed.as_bytes(), 1 + printed.len() / 200));
+            let mut output = crate::Output::default();
+            for line in &lines {
+                assert!(line.len() <= LINE_BYTES && str::from_utf8(line.as_bytes()).is_ok());
+                assert!(line.chars().all(|character| character == '\t' || !character.is_control()));
+                output.push(if crate::looks_like_error(line) { Stream::Stderr } else { Stream::Stdout }, line);
+            }
+            assert!(output.lines().iter().map(|(_, text)| text).eq(&lines));
+        });
     }
 }

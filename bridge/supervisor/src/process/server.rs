@@ -166,6 +166,8 @@ fn speaks_http(port: u16) -> Option<bool> {
 
 #[cfg(test)]
 mod tests {
+    use tabwire_fuzz::fuzz;
+
     use super::*;
 
     #[test]
@@ -186,5 +188,18 @@ mod tests {
         for (line, url) in lines {
             assert_eq!(announcement(line).map(|found| found.url).as_deref(), url, "{line}");
         }
+    }
+
+    #[test]
+    fn fuzz_announcements() {
+        let samples = ["➜ Local: https://localhost:5173/shop/.", "on http://[::]:8000 or http://a.test"];
+        fuzz(&samples, "http://|localhost|0.0.0.0|127.1|.test|.com|.|:|@|[|]|/|..|%|xn--|Local", |line| {
+            let Some(found) = announcement(line) else { return };
+            let url = Url::parse(&found.url).unwrap();
+            let host = url.host_str().unwrap();
+            let is_local = matches!(host, "localhost" | "127.0.0.1" | "[::1]")
+                || [".localhost", ".test"].iter().any(|suffix| host.ends_with(suffix));
+            assert!(is_local && url.port_or_known_default() == Some(found.port), "{found:?}");
+        });
     }
 }

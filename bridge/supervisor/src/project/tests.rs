@@ -1,6 +1,6 @@
 use std::fs;
 
-use proptest::prelude::*;
+use tabwire_fuzz::fuzz;
 
 use super::*;
 
@@ -161,14 +161,16 @@ fn deep_nesting_is_refused() {
     }
 }
 
-proptest! {
-    #![proptest_config(ProptestConfig { rng_seed: prop::test_runner::RngSeed::Fixed(1), ..ProptestConfig::default() })]
-
-    #[test]
-    fn any_config_is_read_or_blamed_on_a_line(text in r##"(script|proxy|env|"é"|[ \n{}=;"#\\1]|/-|/\*|true){0,24}"##) {
-        if let Err(error) = detect(&[("tabwire.kdl", &text)]) {
-            let line: usize = error.split(':').nth(1).unwrap().parse().unwrap();
-            prop_assert!(line <= text.lines().count() + 1);
+#[test]
+fn fuzz_configs() {
+    let samples = [
+        "version 1\n// é\r\nscript \"dev\" \"npm run dev\" pty=#true {\n  env PORT=\"1\"; cwd \"web\"\n}\n",
+        "/* a */ proxy \"api\" r#\"http://localhost:8000\"# port=9000\nscript \"a\" \"b\" pty=true",
+    ];
+    fuzz(&samples, r##"script |proxy |env|"é"|{|}|=|;|#|#"|"""|(|)|(a)|/-|/*|*/|*|//|true|a|\u{d800}|0x"##, |text| {
+        if let Err(error) = detect(&[("tabwire.kdl", text)]) {
+            let line: usize = error.split(':').nth(1).unwrap().parse().expect(&error);
+            assert!(line <= text.lines().count() + 1);
         }
-    }
+    });
 }

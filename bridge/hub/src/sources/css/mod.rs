@@ -1,5 +1,7 @@
 //! From a rule that a page holds to the line that it was written on.
 
+#[cfg(test)]
+mod fuzz;
 mod scan;
 mod selectors;
 

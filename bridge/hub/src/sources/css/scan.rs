@@ -5,6 +5,8 @@ use cssparser::{ParseError, Parser, ParserInput, Token};
 use super::selectors::nest;
 
 const MAX_DEPTH: usize = 24;
+/// Each nested rule repeats the selectors around it, so a small sheet can ask for much memory.
+const MAX_BYTES: usize = 32 << 20;
 
 #[derive(Debug)]
 pub(super) enum Item {
@@ -31,17 +33,24 @@ impl WrittenRule {
 /// In the order of the text. It reads SCSS and Less too, as far as they look like CSS.
 pub(super) fn scan(text: &str) -> Vec<Item> {
     let mut items = Vec::new();
-    block(&mut Parser::new(&mut ParserInput::new(&blank_line_comments(text))), "", 0, &mut items);
+    block(&mut Parser::new(&mut ParserInput::new(&blank_line_comments(text))), "", 0, &mut items, &mut { MAX_BYTES });
     items
 }
 
+/// Also blanks what ends a line for CSS alone, and not for editors or source maps.
 fn blank_line_comments(text: &str) -> String {
     let blank = |line| if str::trim_start(line).starts_with("//") && !line.contains("*/") { "" } else { line };
-    text.lines().map(blank).collect::<Vec<_>>().join("\n")
+    text.lines().map(blank).collect::<Vec<_>>().join("\n").replace(['\r', '\x0c'], " ")
 }
 
-/// Returns the block's own declarations.
-fn block(parser: &mut Parser, selector: &str, depth: usize, items: &mut Vec<Item>) -> Vec<(String, u32)> {
+/// Returns the block's own declarations. Rules are left out once they have used up `room`.
+fn block(
+    parser: &mut Parser,
+    selector: &str,
+    depth: usize,
+    items: &mut Vec<Item>,
+    room: &mut usize,
+) -> Vec<(String, u32)> {
     let mut declarations = Vec::new();
     loop {
         parser.skip_whitespace();
@@ -54,11 +63,13 @@ fn block(parser: &mut Parser, selector: &str, depth: usize, items: &mut Vec<Item
         let statement = parser.slice_from(start).trim_end_matches(['{', ';']);
         match (&first, last) {
             (Token::AtKeyword(name), Some(Token::CurlyBracketBlock)) if name.ends_with("keyframes") => {}
-            (_, Some(Token::CurlyBracketBlock)) if depth < MAX_DEPTH => {
+            (_, Some(Token::CurlyBracketBlock)) if depth < MAX_DEPTH && *room > 0 => {
                 let own =
                     if matches!(first, Token::AtKeyword(_)) { selector.to_owned() } else { nest(selector, statement) };
+                *room = room.saturating_sub(own.len() + size_of::<Item>());
                 let index = items.len();
-                let inner = parser.parse_nested_block(|it| Ok::<_, ParseError<()>>(block(it, &own, depth + 1, items)));
+                let inner =
+                    parser.parse_nested_block(|it| Ok::<_, ParseError<()>>(block(it, &own, depth + 1, items, room)));
                 let (line, column) = (location.line, location.column - 1);
                 items.insert(
                     index,
@@ -108,5 +119,16 @@ mod tests {
             "b",
         ];
         assert_eq!(items.collect::<Vec<_>>(), expected);
+    }
+
+    #[test]
+    fn only_a_line_feed_starts_a_line() {
+        assert!(matches!(&scan("\x0c\r\r\na {}")[..], [Item::Rule(rule)] if rule.line == 1));
+    }
+
+    #[test]
+    fn nesting_cannot_fill_the_memory() {
+        let rules = scan(&format!("{} {{ {} }}", "a".repeat(4000), "@a {}".repeat(20_000))).len();
+        assert!((8000..=MAX_BYTES / 4000).contains(&rules), "{rules}");
     }
 }

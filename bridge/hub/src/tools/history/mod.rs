@@ -2,6 +2,8 @@
 
 mod export;
 mod filter;
+#[cfg(test)]
+mod fuzz;
 mod get_console_logs;
 mod get_network_requests;
 mod get_timeline;

@@ -150,6 +150,7 @@ fn split(mut text: &str) -> impl Iterator<Item = &str> {
 mod tests {
     use proptest::{prelude::*, test_runner::RngSeed};
     use serde_json::{Value, json};
+    use tabwire_fuzz::fuzz;
 
     use super::*;
 
@@ -181,5 +182,28 @@ mod tests {
             prop_assert!(split(&text).all(|piece| piece.len() <= TEXT_BYTES));
             prop_assert_eq!(squeezed(&split(&text).collect::<String>()), squeezed(&text));
         }
+    }
+
+    #[test]
+    fn fuzz_outlines() {
+        let samples = ["<table<row<cell,a>,b<button,c>>><list<listitem,d<link<img>>>><textbox,e"];
+        fuzz(&samples, "<|>|,|<row|<cell|<listitem|<button|<img|<heading|a|@e1", |text| {
+            let piece = |(at, sign): (usize, &str)| {
+                let word = text[at + 1..].split(['<', '>', ',']).next().unwrap();
+                let control = (word.len() % 2 == 0).then_some(true);
+                match sign {
+                    "<" => json!({ "role": word, "name": word, "control": control, "states": { word: word } }),
+                    "," => json!(word),
+                    _ => Value::Null,
+                }
+            };
+            let pieces = serde_json::from_value(text.match_indices(['<', '>', ',']).map(piece).collect()).unwrap();
+            let mut outline = Outline::new(pieces, &Redactor::new([0; 16]));
+            let all = outline.lines(None);
+            assert!(all.iter().all(|line| !line.contains(char::is_control)));
+            assert!(outline.lines(Some("a\"İ")).len() <= all.len());
+            outline.keep_controls();
+            assert!(outline.lines(None).iter().all(|line| line.len() - line.trim_start().len() <= MAX_DEPTH));
+        });
     }
 }
