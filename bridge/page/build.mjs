@@ -1,5 +1,5 @@
 // Bundles the page script into the folder given: tabwire.js, and one module for each file in src/lazy.
-import { readdirSync, rmSync } from "node:fs";
+import { readdirSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { installPackages } from "../../scripts/lib/packages.mjs";
 
@@ -42,3 +42,5 @@ await Promise.all([
     }),
   ),
 ]);
+// See src/draw/easel.ts.
+writeFileSync(join(outdir, "tabwire/easel.html"), "<!doctype html>");

@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { eventually, useWorld } from "../harness/index.mjs";
+import { answer, startProxy } from "../harness/proxy.mjs";
 
 const world = await useWorld();
 const agent = await world.agent();
@@ -154,4 +155,49 @@ test("a really hidden tab is drawn, read and evaluated", async () => {
   assert.match(text, /The tab is hidden/);
   assert.match((await agent.call("snapshot", { tab })).text, /button "Go"/);
   assert.equal((await agent.json("inspect_element", { tab, selector: "button" })).hittable, true);
+});
+
+test("a viewport among 50,000 inline fields is drawn in place", async (t) => {
+  const field = (index) => `<input style="background:${["red", "blue", "green"][index % 3]}"> `;
+  const fields = Array.from({ length: 50_000 }, (_, index) => field(index)).join("");
+  const style = "<style>input { width: 110px; height: 20px; border: 0; padding: 0; margin: 3px }</style>";
+  const page = await world.page(`${PLAIN}${style}<h1>Fields</h1><form>${fields}</form>${box("background:blue")}`, {
+    t,
+  });
+  for (const top of [0, 60_013, 1e7]) {
+    const expected = await page.evaluate((y) => {
+      scrollTo(0, y);
+      return [100, 400, 690].flatMap((from) => {
+        const rects = [...document.querySelectorAll("input,div")].map((it) => [it.getBoundingClientRect(), it]);
+        const [{ x, top, bottom }, element] = rects.find(([rect]) => rect.bottom > from);
+        const colour = getComputedStyle(element).backgroundColor.match(/\d+/g).join();
+        return [top + 1, bottom - 2].map((at) => ({ point: [x + 9, Math.floor(at)], colour }));
+      });
+    }, top);
+    const { colours } = await shoot({}, ...expected.map(({ point }) => point));
+    assert.deepEqual(
+      colours,
+      expected.map(({ colour }) => colour),
+      `at ${top}`,
+    );
+  }
+});
+
+test("through the proxy, a page whose CSP forbids data: images is drawn, and still cannot load one", async (t) => {
+  const site = await world.site({
+    "/": answer('<!doctype html><link rel="stylesheet" href="/a.css"><p></p><img src="/a.svg">', {
+      "content-security-policy": "default-src 'self'",
+    }),
+    "/a.css": "body, p { margin: 0 } p { height: 100px; width: 100px; background: blue }",
+    "/a.svg":
+      '<svg xmlns="http://www.w3.org/2000/svg" width="50" height="50"><rect width="50" height="50" fill="red"/></svg>',
+  });
+  const page = await world.open((await startProxy(agent, site.url)).url);
+  t.after(() => page.close());
+  assert.deepEqual((await shoot({}, [98, 98], [102, 98], [25, 125])).colours, [BLUE, WHITE, RED]);
+  assert.deepEqual((await shoot({ selector: "img" }, [1, 1], [48, 48])).colours, [RED, RED]);
+  assert.deepEqual(await agent.json("get_console_logs"), []);
+  assert.equal(await page.evaluate(() => frames.length), 0);
+  const src = `data:image/svg+xml,${site.routes["/a.svg"]}`;
+  await assert.rejects(page.evaluate((src) => Object.assign(new Image(), { src }).decode(), src));
 });

@@ -262,3 +262,42 @@ test("files that git does not track yet, and looking at them leaves hot updates 
   await app.hotEdit(page, file, ".badge {", "/* moved */\n.badge {");
   assertNames(await inspect(app, ".same-document #customer"), app.at(file, "overflow: hidden"));
 });
+
+test("React's warning about an element leads to that element", async (t) => {
+  const app = await startApp(t, world, "billing", vite("react"));
+  const page = await app.open("#add");
+  const file = "web/src/Toolbar.jsx";
+  await app.hotEdit(page, file, "{customer}</span>", "{customer}</span>\n{[1, 2].map((n) => <i>{n}</i>)}");
+  assertNames(await app.agent.call("get_timeline", { types: ["error"] }), "unique", `from ${app.at(file, "<i>")}`);
+});
+
+/** Two listeners that fail at the same column. An edit swaps their lines, and the page keeps the earlier pair. */
+const LISTENERS = ["aa", "bb"].map(
+  (name) => `globalThis.addEventListener?.("${name}", (e) => e.detail.${name}, { once: true });\n`,
+);
+
+for (const [name, folder, server, file, anchor] of [
+  ["webpack's eval", "webpack-notes", webpack("eval"), "web/src/note.js", "export"],
+  ["webpack's eval-source-map", "webpack-notes", webpack("eval-source-map"), "web/src/note.js", "export"],
+  ["Turbopack", "next-notes", next(), "web/app/Note.jsx", "export"],
+]) {
+  test(`under ${name}, code that outlives its hot update gets no wrong line`, async (t) => {
+    const app = await startApp(t, world, folder, server);
+    const page = await app.open("#save");
+    if (folder === "next-notes") await page.waitForFunction(() => Object.keys(document.querySelector("h2")).length > 0);
+    const [first, second] = LISTENERS;
+    const versions = [
+      anchor,
+      `${first}${second}globalThis.version = 1;\n${anchor}`,
+      `${second}${first}globalThis.version = 2;\n${anchor}`,
+    ];
+    for (const version of [1, 2]) {
+      app.edit(file, versions[version - 1], versions[version]);
+      await page.waitForFunction((wanted) => window.version === wanted, version);
+    }
+    await page.evaluate(() => dispatchEvent(new CustomEvent("aa")));
+    const { text } = await app.agent.call("get_timeline", { types: ["error"] });
+    assert.ok(text.includes(`${file} (line unknown: it may be code from before a hot update`), text);
+    assert.ok(!text.includes(app.at(file, "detail.bb")), text);
+  });
+}

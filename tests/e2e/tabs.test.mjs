@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { useWorld } from "../harness/index.mjs";
+import { dial, identity, wirePage } from "../harness/wire.mjs";
 
 const world = await useWorld();
 const agent = await world.agent();
@@ -65,4 +66,23 @@ test("a page's title reaches a terminal as text", async (t) => {
   for (const command of [["status"], ["status", "--json"], ["call", "get_page_info", "--session", agent.name]]) {
     assert.ok((await world.cli(command)).stdout.includes("a\\u0085[2J\\u009bb\ufffd"), command.join(" "));
   }
+});
+
+test("a call that waits for a tab that went is taken by a tab that opens meanwhile", async (t) => {
+  const gone = await wirePage(world, { tab: "gone" });
+  gone.socket.close();
+  await world.statusWhere((status) => status.tabs.every((tab) => tab.id !== "gone"));
+  const asking = agent.json("get_page_info");
+  // Calls are read in order, so the first is waiting once this one is answered.
+  await agent.call("get_instructions");
+  const opened = await wirePage(world, { tab: "opened" });
+  t.after(() => opened.socket.close());
+  opened.serve(() => ({ url: opened.url }));
+  // The first comes back, as after a reload, and is no longer the one that the user last turned to.
+  const back = await dial(world);
+  t.after(() => back.socket.close());
+  back.serve(() => ({ url: gone.url }));
+  const earlier = identity("gone", gone.url);
+  back.send({ type: "hello", url: gone.url, tabwire: { ...earlier, presence: { ...earlier.presence, focusedAt: 1 } } });
+  assert.equal((await asking).url, opened.url);
 });

@@ -56,7 +56,7 @@ document: string,
  */
 follows: Array<string>, presence: Presence, };
 
-export type PageMessage = { "type": "hello" } & Hello | { "type": "presence" } & Presence | { "type": "batch" } & Batch | { "type": "result" } & CommandResult | { "type": "panel", request: PanelRequest, } | { "type": "scripts" } & Scripts;
+export type PageMessage = { "type": "hello" } & Hello | { "type": "presence" } & Presence | { "type": "batch" } & Batch | { "type": "result" } & CommandResult | { "type": "panel", request: PanelRequest, } | { "type": "scripts" } & Scripts | { "type": "secret" } & Secret;
 
 export type Presence = { url: string, title: string, hidden: boolean, 
 /**
@@ -67,6 +67,11 @@ focusedAt: number,
  * Set while a navigation away from this document is under way: its URL, or empty when that is unknown.
  */
 leaving: string | null, };
+
+/**
+ * What was entered in a secret field. It is never recorded: the hub learns it only to redact it.
+ */
+export type Secret = { value: string, };
 
 /**
  * Sent when the origin is allowed, and again whenever the tab's session changes.

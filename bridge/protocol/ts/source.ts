@@ -42,7 +42,11 @@ fleeting: boolean,
 /**
  * The source map of code that came through the dev server's socket and has no URL to fetch.
  */
-map?: string, };
+map?: string, 
+/**
+ * That code itself.
+ */
+code?: string, };
 
 /**
  * One step from an element towards the root: `component` wrote the step before, or the element, at `site`.

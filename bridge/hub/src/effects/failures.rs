@@ -31,6 +31,7 @@ pub async fn lines(lookup: &mut Lookup, tab: &Tab, entries: &[Arc<Entry>]) -> Ve
         let Some(headline) = headline(tab, &entry.event) else { continue };
         match distinct.iter().position(|(known, ..)| *known == headline) {
             Some(index) => distinct[index].2 += 1,
+            None if distinct.iter().any(|(_, earlier, _)| logs_again(&entry.event, &earlier.event)) => {}
             None if distinct.len() < MAX_FAILURES => distinct.push((headline, entry, 1)),
             None => untold += 1,
         }
@@ -69,6 +70,12 @@ pub fn successes(tab: &Tab, entries: &[Arc<Entry>], with_reads: bool) -> Option<
     (!told.is_empty()).then(|| told.join(", "))
 }
 
+/// Routers and error boundaries log an error that they caught once more, after words of their own.
+fn logs_again(later: &Event, earlier: &Event) -> bool {
+    let (Event::Console(later), Event::Console(earlier)) = (later, earlier) else { return false };
+    later.stack.is_some() && later.stack == earlier.stack && gist(later).ends_with(&gist(earlier))
+}
+
 fn headline(tab: &Tab, event: &Event) -> Option<String> {
     match event {
         Event::Console(error) => Some(error_line(error)),
@@ -84,11 +91,19 @@ fn error_line(error: &ConsoleEvent) -> String {
         Some("unhandledrejection") => "unhandled rejection",
         _ => "error",
     };
-    let words = error.args.iter().map(|argument| argument.as_str().map_or_else(|| argument.to_string(), Into::into));
-    let message = words.collect::<Vec<_>>().join(" ");
+    format!("{kind} {}", quote(&gist(error), MESSAGE_BYTES))
+}
+
+fn gist(error: &ConsoleEvent) -> String {
+    let word = |argument: &Value| {
+        let text = argument.as_str().map_or_else(|| argument.to_string(), Into::into);
+        // An HTTP client's error carries its whole configuration.
+        let bare_error = argument["error"].as_str().filter(|_| error.stack.is_some() && text.len() > MESSAGE_BYTES);
+        bare_error.map_or(text, Into::into)
+    };
+    let message = error.args.iter().map(word).collect::<Vec<_>>().join(" ");
     // Frameworks go on, after an empty line, with the components around it and with advice.
-    let gist = if error.stack.is_some() { message.trim().split("\n\n").next().unwrap_or_default() } else { &message };
-    format!("{kind} {}", quote(gist, MESSAGE_BYTES))
+    if error.stack.is_some() { message.trim().split("\n\n").next().unwrap_or_default().into() } else { message }
 }
 
 fn request_line(tab: &Tab, request: &HttpEvent) -> String {

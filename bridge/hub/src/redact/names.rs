@@ -6,7 +6,7 @@ pub(super) const COOKIE: &str = "cookie";
 
 /// Every name that [`classify`] accepts holds one of these.
 pub(super) const STEMS: &str =
-    "pass|pwd|secret|token|key|auth|cookie|jwt|sig|code|sess|sid|otp|cv[vc]|credential|[cx]srf";
+    "pass|pw|refresh|secret|token|key|auth|cookie|jwt|sig|code|sess|sid|otp|cv[vc]|credential|[cx]srf";
 
 const NOT_CREDENTIAL_TOKENS: &str = "page next continuation pagination sync cancel design color theme";
 const CREDENTIAL_KEYS: &str = "api access secret private auth session signing encryption license master subscription role account admin functions";
@@ -41,7 +41,7 @@ pub(super) fn classify(name: &str) -> Option<Name> {
         "cookie" | "cookies" | "documentcookie" => Name::Cookie,
         "setcookie" => Name::SetCookie,
         "otp" | "totp" | "cvv" | "cvc" | "dbpass" | "userpass" | "smtppass" => Name::Secret(PASSWORD),
-        "pass" | "pwd" | "codeverifier" | "tokens" => Name::Doubtful,
+        "pass" | "pw" | "pwd" | "refresh" | "codeverifier" | "tokens" => Name::Doubtful,
         "key" | "code" | "sig" | "sid" | "connectsid" => Name::DoubtfulInUrl,
         _ if is_owned_by("token", NOT_CREDENTIAL_TOKENS) => return None,
         _ if name.ends_with("token") => Name::Secret(TOKEN),

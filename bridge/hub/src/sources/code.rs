@@ -34,19 +34,19 @@ pub(super) struct Code {
     /// Without one, the code is its own original.
     map: Option<SourceMap>,
     pub originals: Vec<Original>,
+    /// The code itself, kept only where several versions share a name.
+    served: Option<String>,
 }
 
 pub(super) struct Position<'a> {
     pub original: &'a Original,
     /// From 0. Absent where the map or the text gives reason to doubt it.
     pub line: Option<u32>,
-    /// Whether a mapping starts just there, as it does for most frames of the code that a map was made for.
-    pub is_exact: bool,
 }
 
 impl Code {
     pub fn plain(path: String, text: &str) -> Self {
-        Self { map: None, originals: vec![Original::new(path, Some(text.into()))] }
+        Self { map: None, originals: vec![Original::new(path, Some(text.into()))], served: None }
     }
 
     /// Relative names in the map are resolved against `base`.
@@ -69,7 +69,7 @@ impl Code {
             map.set_source_contents(id, None);
         }
         map.remove_names();
-        Some(Self { map: Some(map), originals })
+        Some(Self { map: Some(map), originals, served: None })
     }
 
     /// From a `data:` URL.
@@ -79,13 +79,27 @@ impl Code {
         Self::mapped(&if kind.ends_with(";base64") { STANDARD_PAD_INDIFFERENT.decode(data).ok()? } else { data }, base)
     }
 
+    pub fn served_as(self, served: Option<String>) -> Self {
+        Self { served, ..self }
+    }
+
+    /// False if no engine would give this position for this code.
+    pub fn may_hold(&self, line: u32, column: u32) -> bool {
+        let fits = |text: &str| {
+            let unit = text.encode_utf16().nth(column as usize).and_then(|unit| u8::try_from(unit).ok());
+            may_start_at(text, column) && !unit.is_some_and(|byte| b" \t,:}".contains(&byte))
+        };
+        self.served.as_deref().is_none_or(|served| served.lines().nth(line as usize).is_some_and(fits))
+    }
+
     pub fn is_mapped(&self) -> bool {
         self.map.is_some()
     }
 
     pub fn weight(&self) -> usize {
         let texts = self.originals.iter().map(|it| it.path.len() + it.text.as_deref().map_or(0, str::len));
-        texts.sum::<usize>() + self.map.as_ref().map_or(0, |map| map.get_token_count() as usize * TOKEN_BYTES)
+        let served = self.served.as_deref().map_or(0, str::len);
+        texts.sum::<usize>() + served + self.map.as_ref().map_or(0, |map| map.get_token_count() as usize * TOKEN_BYTES)
     }
 
     /// Nothing for code that a bundler added between files.
@@ -94,19 +108,15 @@ impl Code {
             let original = self.originals.first()?;
             let text = original.text.as_deref()?.lines().nth(line as usize);
             let fits = text.is_some_and(|text| may_start_at(text, column));
-            return Some(Position { original, line: fits.then_some(line), is_exact: fits });
+            return Some(Position { original, line: fits.then_some(line) });
         };
         // A lookup falls back on the lines above, which may be any other statement.
         let on_line = |column| map.lookup_token(line, column).filter(|token| token.get_dst_line() == line);
         let Some(token) = on_line(column).or_else(|| only_source_line(map, on_line(u32::MAX)?)) else {
-            return self.only_original().map(|original| Position { original, line: None, is_exact: false });
+            return self.only_original().map(|original| Position { original, line: None });
         };
         let original = self.originals.get(token.get_src_id() as usize)?;
-        Some(Position {
-            original,
-            line: Some(token.get_src_line()).filter(|line| *line < MAX_LINE),
-            is_exact: token.get_dst_col() == column,
-        })
+        Some(Position { original, line: Some(token.get_src_line()).filter(|line| *line < MAX_LINE) })
     }
 
     pub fn only_original(&self) -> Option<&Original> {
@@ -159,7 +169,7 @@ pub(super) fn evaluated_modules(bundle: &str) -> HashMap<String, Code> {
             Some(url) => Code::inline(url, None)?,
             None => Code::plain(path_of(name, None), &text),
         };
-        Some((name.to_owned(), code))
+        Some((name.to_owned(), code.served_as(Some(text))))
     };
     bundle.lines().filter(|line| line.starts_with("eval(")).filter_map(module).collect()
 }

@@ -15,6 +15,7 @@ use super::{
     script,
     stack::{Frame, frames},
     stacks_of, template,
+    versions::is_replaceable,
 };
 use crate::{hub::Hub, journal::Entry, redact::Redactor, tab::Tab, text::cut};
 
@@ -22,8 +23,6 @@ use crate::{hub::Hub, journal::Entry, redact::Redactor, tab::Tab, text::cut};
 const PATIENCE: Duration = Duration::from_secs(5);
 /// How many of a stack's frames in the app's own code are told.
 const APP_FRAMES: usize = 5;
-/// Of a bundle's hot updates, so many of the newest are searched for a module.
-const MAX_VERSIONS: usize = 200;
 /// A page may announce one load twice, with times this far apart.
 const SAME_LOAD_MS: u64 = 20;
 
@@ -33,8 +32,8 @@ pub struct Lookup {
     pub(super) redactor: Arc<Redactor>,
     pub(super) sheets: Vec<(Sheet, Option<Arc<WrittenSheet>>)>,
     deadline: Instant,
-    /// By document, URL, line and column, and how many loads of it had gone before. `None` is a library's frame.
-    places: HashMap<(DocumentKey, String, [u64; 3]), Option<Place>>,
+    /// By document, URL, line and column, how many loads of it had gone before, and freshness. `None` is a library's frame.
+    places: HashMap<(DocumentKey, String, [u64; 4]), Option<Place>>,
 }
 
 /// A stack in the app's own terms.
@@ -46,7 +45,7 @@ pub struct Trace {
 }
 
 /// A line of an original, or the reason for having none, and when that original was served.
-struct Found(Original, Result<u32, Doubt>, u64);
+pub(super) struct Found(pub Original, pub Result<u32, Doubt>, pub u64);
 
 impl Lookup {
     /// Costs nothing until it is asked about a stack.
@@ -151,7 +150,8 @@ impl Lookup {
         }
         let (document, since) = self.sources.documents.lock().at(&self.page.tab, ts);
         let version = self.loads(&document, ts, |load| is_replaceable(frame.url) || load.url == frame.url).len() as u64;
-        let key = (document, frame.url.to_owned(), [frame.line.into(), frame.column.into(), version]);
+        let key =
+            (document, frame.url.to_owned(), [frame.line.into(), frame.column.into(), version, frame.is_fresh.into()]);
         if let Some(known) = self.places.get(&key) {
             return known.clone();
         }
@@ -192,7 +192,7 @@ impl Lookup {
                 original.map_or(Found::unsure(frame, Doubt::Outdated), |it| Found(it, Err(Doubt::Outdated), 0)),
             );
         }
-        let (Found(original, mut line, served_at), _) = Found::at(&script.code, frame, script.fetched_at)?;
+        let Found(original, mut line, served_at) = Found::at(&script.code, frame, script.fetched_at)?;
         // After an edit, Next.js runs a server component's new code and may still hand out the old map.
         if is_on_server && self.tracked(original.path.clone()).await.is_some_and(|file| file.text != original.text) {
             line = Err(Doubt::Unknown);
@@ -200,40 +200,7 @@ impl Lookup {
         Some(Found(original, line, served_at))
     }
 
-    /// For code that was evaluated under a name that its hot updates share. Old code may still be running.
-    async fn find_replaceable(&self, frame: Frame<'_>, document: &DocumentKey, ts: u64) -> Option<Found> {
-        let is_pushed = frame.url.starts_with("http");
-        let may_hold_it =
-            |load: &Load| if is_pushed { load.url == frame.url } else { !load.is_pushed && !is_library(&load.url) };
-        let mut newest = None;
-        for load in self.loads(document, ts, may_hold_it).into_iter().take(MAX_VERSIONS) {
-            let script = if is_pushed {
-                let loading =
-                    self.sources.documents.lock().script((document.clone(), load.url.clone(), load.at), || None);
-                let Some(loading) = loading else { break };
-                loading.await
-            } else if load.url.contains(".js") {
-                self.sources.script(&self.page, document, &load.url, 0).await
-            } else {
-                continue;
-            };
-            // It may have held a newer version than any that follow.
-            let Some(script) = script else { if load.url.contains(".hot-update.") { break } else { continue } };
-            let Some(code) = (if is_pushed { Some(&script.code) } else { script.evaluated.get(frame.url) }) else {
-                continue;
-            };
-            if script.has_changed_since(load.at, load.size) {
-                return newest.or(Some(Found::unsure(frame, Doubt::Outdated)));
-            }
-            match Found::at(code, frame, script.fetched_at) {
-                Some((found, true)) => return Some(found),
-                found => newest = newest.or(found.map(|(found, _)| found)),
-            }
-        }
-        newest.or(Some(Found::unsure(frame, Doubt::Unfetched)))
-    }
-
-    fn loads(&self, document: &DocumentKey, ts: u64, is_wanted: impl Fn(&Load) -> bool) -> Vec<Load> {
+    pub(super) fn loads(&self, document: &DocumentKey, ts: u64, is_wanted: impl Fn(&Load) -> bool) -> Vec<Load> {
         self.sources.documents.lock().loads(document, ts, is_wanted)
     }
 
@@ -259,19 +226,13 @@ impl Lookup {
     }
 }
 
-/// Whether a URL names a module that webpack or Turbopack evaluated, and not a script on the server.
-fn is_replaceable(url: &str) -> bool {
-    url.starts_with("webpack") || (url.contains("/_next/static/") && url.contains("?id="))
-}
-
 impl Found {
-    fn unsure(frame: Frame, doubt: Doubt) -> Self {
+    pub fn unsure(frame: Frame, doubt: Doubt) -> Self {
         Self(Original::new(path_of(frame.url, None), None), Err(doubt), 0)
     }
 
-    /// With whether a mapping starts just there.
-    fn at(code: &Code, frame: Frame, served_at: u64) -> Option<(Self, bool)> {
+    pub fn at(code: &Code, frame: Frame, served_at: u64) -> Option<Self> {
         let position = code.position(frame.line, frame.column)?;
-        Some((Self(position.original.clone(), position.line.ok_or(Doubt::Unknown), served_at), position.is_exact))
+        Some(Self(position.original.clone(), position.line.ok_or(Doubt::Unknown), served_at))
     }
 }

@@ -12,6 +12,7 @@ mod report;
 mod script;
 mod stack;
 mod template;
+mod versions;
 mod written;
 
 use std::{path::PathBuf, sync::Arc};
@@ -98,9 +99,9 @@ pub fn note_scripts(hub: &Arc<Hub>, tab: &Tab, Scripts { document, since, loaded
     let (sources, page, key) = (hub.sources.clone(), Page::of(hub, tab), (tab.id.clone(), document));
     let loaded = sources.documents.lock().loaded(&key, since, loaded);
     let mut fleeting = Vec::new();
-    for LoadedScript { url, at, map, fleeting: is_fleeting, .. } in loaded {
+    for LoadedScript { url, at, map, code, fleeting: is_fleeting, .. } in loaded {
         if let Some(map) = map {
-            let decode = async move { spawn_blocking(move || Script::from_map(&map, at)).await.ok()? };
+            let decode = async move { spawn_blocking(move || Script::pushed(&map, code, at)).await.ok()? };
             sources.documents.lock().script((key.clone(), url, at), || Some(sources.start(decode)));
         } else if is_fleeting && !names::is_library(&url) {
             fleeting.push(url);

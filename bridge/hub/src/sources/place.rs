@@ -28,6 +28,8 @@ pub enum Doubt {
     Outdated,
     /// The line is no longer in the file.
     Edited,
+    /// Several versions of a module ran under one name, and the frame fits more than one.
+    Versions,
     /// The file, or one that it imports.
     Imported,
 }
@@ -81,6 +83,7 @@ impl fmt::Display for Place {
             Err(Doubt::Unfetched) => "line unknown: its script or map could not be fetched",
             Err(Doubt::Outdated) => "line unknown: changed since the page loaded it; reload",
             Err(Doubt::Edited) => "line unknown: the file differs there from what ran",
+            Err(Doubt::Versions) => "line unknown: it may be code from before a hot update; reload",
             Err(Doubt::Imported) => "or a file that it imports; line unknown",
         };
         write!(out, "{} ({why})", self.file)

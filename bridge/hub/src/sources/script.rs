@@ -37,8 +37,8 @@ impl Script {
     }
 
     /// Of code that reached the page through the dev server's socket.
-    pub fn from_map(map: &str, at: u64) -> Option<Self> {
-        let code = Code::mapped(map.as_bytes(), None)?;
+    pub fn pushed(map: &str, text: Option<String>, at: u64) -> Option<Self> {
+        let code = Code::mapped(map.as_bytes(), None)?.served_as(text);
         Some(Self { code, evaluated: HashMap::new(), size: None, edited_at: 0, fetched_at: at })
     }
 }

@@ -9,16 +9,20 @@ pub(super) struct Frame<'a> {
     pub url: &'a str,
     pub line: u32,
     pub column: u32,
+    /// React called it to render or to handle an event, and calls no code that a hot update has replaced.
+    pub is_fresh: bool,
 }
 
 /// Leaves out the message, and frames with no position in a script: native ones, and those of unnamed `eval` code.
 pub(super) fn frames(stack: &str) -> impl Iterator<Item = Frame<'_>> {
     // Only Chromium starts with the message, which may well hold an "@".
     let is_chromium = stack.lines().any(|line| line.starts_with("    at "));
+    let is_fresh = ["renderWithHooks", "executeDispatch"].iter().any(|caller| stack.contains(caller));
     stack
         .lines()
         .filter_map(move |line| if is_chromium { chromium(line) } else { gecko_or_webkit(line) })
         .take(MAX_FRAMES)
+        .map(move |frame| Frame { is_fresh, ..frame })
 }
 
 fn chromium(line: &str) -> Option<Frame<'_>> {
@@ -40,7 +44,13 @@ fn frame<'a>(function: &'a str, position: &'a str) -> Option<Frame<'a>> {
     let from_zero = |number: &str| number.parse::<u32>().ok()?.checked_sub(1);
     let (scheme, _) = url.split_once("://")?;
     let is_evaluated = scheme.contains(' ') || url.contains(" > ");
-    (!is_evaluated).then_some(Frame { function, url, line: from_zero(line)?, column: from_zero(column)? })
+    (!is_evaluated).then_some(Frame {
+        function,
+        url,
+        line: from_zero(line)?,
+        column: from_zero(column)?,
+        is_fresh: false,
+    })
 }
 
 #[cfg(test)]

@@ -163,6 +163,7 @@ impl Call {
 
     async fn choose_tab(&self) -> Result<Option<Arc<Tab>>> {
         self.wait_for_reconnecting_tabs().await;
+        let mut changes = self.hub.status_changes();
         loop {
             let tabs = self.hub.state().tabs_of(&self.session);
             let tab = match &self.wanted_tab {
@@ -173,8 +174,14 @@ impl Call {
                 None => &tabs[0],
             };
             let was_open = tab.is_open();
+            let link = tokio::select! {
+                biased;
+                link = tab.settled_link() => link,
+                // While this one is away, the user may open or turn to another.
+                Ok(()) = changes.changed(), if self.wanted_tab.is_none() => continue,
+            };
             // A tab that turns out to have closed gives way to the next.
-            if tab.settled_link().await.is_some() || !was_open || self.wanted_tab.is_some() {
+            if link.is_some() || !was_open || self.wanted_tab.is_some() {
                 return Ok(Some(tab.clone()));
             }
         }

@@ -196,8 +196,11 @@ impl Connection {
                 self.link.notify(&ack);
             }
             Ok(PageMessage::Scripts(scripts)) => sources::note_scripts(&self.hub, &self.tab, scripts),
+            Ok(PageMessage::Secret(secret)) if !self.tab.is_paused() => {
+                self.hub.redactor.mark(crate::tools::reading::SECRET_KIND, &secret.value);
+            }
             Ok(PageMessage::Panel { request }) => drop(self.panel.try_send(request)),
-            Ok(PageMessage::Hello(_)) | Err(_) => {}
+            Ok(PageMessage::Hello(_) | PageMessage::Secret(_)) | Err(_) => {}
         }
     }
 }

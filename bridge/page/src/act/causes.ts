@@ -8,6 +8,8 @@ import { microtasks } from "./turns";
 import type { Work } from "./work";
 
 const LONGEST_TIMER_MS = 500;
+/** A timer beyond this, such as a cache's expiry, is not even worth a mention. */
+const FAR_OFF_MS = 30_000;
 const USER_INPUT = /^(pointer|mouse|key|touch|click|dblclick)/;
 
 type Callback = (...args: unknown[]) => unknown;
@@ -75,7 +77,7 @@ function watchScheduler(realm: Realm, start: keyof Realm, cancels: (keyof Realm)
     if (!work || work.ended) return schedule(unrelatedCallback);
     const delay = Math.max(0, /^(number|string)$/.test(typeof asked) ? Number(asked) || 0 : 0);
     const sites = [callback, new Error().stack];
-    if (rearms(work, sites, delay)) return schedule(unrelatedCallback);
+    if (delay > FAR_OFF_MS || rearms(work, sites, delay)) return schedule(unrelatedCallback);
 
     const isTimer = start === "setTimeout";
     const isShort = delay <= LONGEST_TIMER_MS;
@@ -103,6 +105,26 @@ export function watchCallbacks(realm: Realm): void {
   watchScheduler(realm, "requestAnimationFrame", ["cancelAnimationFrame"]);
   // React renders a long update in slices, with a message between each and the next.
   after(realm.MessagePort.prototype, "postMessage", () => cause(realm)?.stir());
+  watchLookups(realm);
+}
+
+/** What HTTP clients ask the browser for on their way to a request: a cookie, a signature, a stored token. */
+function watchLookups(realm: Realm): void {
+  const begin = (): (() => void) | undefined => cause(realm)?.begin({ label: "a browser API", kind: "other" });
+  for (const name of ["CookieStore", "SubtleCrypto"]) {
+    const methods = (realm[name as "Object"]?.prototype ?? {}) as Record<string, unknown>;
+    for (const method of ["get", "getAll", "digest", "importKey", "sign", "encrypt", "decrypt"]) {
+      wrap(methods, method, (proceed) => {
+        const answer = proceed() as Promise<unknown>;
+        const end = begin();
+        return end ? answer.finally(end) : answer;
+      });
+    }
+  }
+  after(realm.IDBDatabase?.prototype, "transaction", (_, __, transaction) => {
+    const end = begin();
+    if (end) for (const type of ["complete", "abort"]) (transaction as EventTarget).addEventListener(type, end);
+  });
 }
 
 function awaitRequest(work: Work, label: string, settled: Promise<void>): void {

@@ -8,6 +8,10 @@ import { TEXT_SENT } from "./labels";
 const STATE = /^(disabled|readonly|open|src|aria-(expanded|selected|checked|pressed|invalid|busy|current|valuenow))$/;
 /** Fields are compared by their properties. React also copies a password into the value attribute. */
 const IGNORED = /^(value|checked|selected|data-tabwire-hover)$/;
+/** Classes with which component libraries paint focus and presses. They change at every action, whatever it does. */
+const FEEDBACK = /[-_](focused|focus-?(visible|within))$|ripple/i;
+/** Named by a hash of their rules, so they tell nothing. */
+const HASHED = /^[+-]css-/;
 const HIDING_STYLE = /(^|;)\s*(display:\s*none|visibility:\s*hidden)/;
 
 /** In falling order of interest. Minor differences are told only when there are no others. */
@@ -74,7 +78,9 @@ export function differencesIn(records: MutationRecord[]): Difference[] {
 
   const rebuilt = rebuiltAlike(added, removed, reordered);
   const content = (kind: ChangeKind, elements: Iterable<Element>, detail = ""): Difference[] =>
-    [...elements].filter((at) => !rebuilt.has(at)).map((element) => ({ kind, element, rank: Rank.Content, detail }));
+    [...elements]
+      .filter((at) => !rebuilt.has(at) && !isRipple(at))
+      .map((element) => ({ kind, element, rank: Rank.Content, detail }));
   const retexted = [...texts].filter(([, { before, after }]) => before.trim() !== after.trim());
   return [
     ...content("removed", removed),
@@ -85,6 +91,10 @@ export function differencesIn(records: MutationRecord[]): Difference[] {
       persists(element) ? [...old].flatMap(([name, before]) => attributeDifference(element, name, before)) : [],
     ),
   ];
+}
+
+function isRipple(element: Element): boolean {
+  return element.matches("[class*=ripple i]:not(a,button,[role])") && !element.textContent;
 }
 
 /** Elements that were replaced by their like, as by an assignment to innerHTML. Notes where their order changed. */
@@ -108,7 +118,10 @@ function rebuiltAlike(added: Element[], removed: Element[], reordered: Set<Eleme
 
 function attributeDifference(element: Element, name: string, before: string | null): Difference[] {
   const after = element.getAttribute(name);
-  if (after === before || IGNORED.test(name)) return [];
+  // A floating label only echoes its field.
+  const isPaint =
+    (/^(class|style)$/.test(name) && isRipple(element)) || (name === "class" && element.matches("label[for],legend"));
+  if (after === before || IGNORED.test(name) || isPaint) return [];
   const hides = (value: string | null): boolean =>
     name === "style"
       ? HIDING_STYLE.test(value ?? "")
@@ -118,15 +131,17 @@ function attributeDifference(element: Element, name: string, before: string | nu
   if (hides(before) !== hides(after)) {
     return [{ kind: hides(after) ? "removed" : "added", element, rank: Rank.Content, detail: "" }];
   }
+  let rank = STATE.test(name) ? Rank.State : Rank.Minor;
   let detail = after === null ? `no longer ${name}` : after ? `${name}=${after}` : name;
   if (name === "class" || name === "style") {
     const [old, now] = [before, after].map((value) => (value ?? "").split(name === "class" ? /\s+/ : /;\s*/));
     const only = (sign: string, these: string[] = [], others: string[] = []): string[] =>
       these.filter((part) => part && !others.includes(part)).map((part) => sign + part);
-    const delta = [...only("+", now, old), ...only("-", old, now)];
+    const delta = [...only("+", now, old), ...only("-", old, now)].filter((part) => !FEEDBACK.test(part.slice(1)));
     if (delta.length === 0) return [];
-    detail = `${name} ${delta.join(" ")}`;
+    const telling = delta.filter((part) => !HASHED.test(part));
+    if (name === "class" && telling.length > 0) rank = Rank.Class;
+    detail = `${name} ${(telling.length > 0 ? telling : delta).join(" ")}`;
   }
-  const rank = STATE.test(name) ? Rank.State : name === "class" ? Rank.Class : Rank.Minor;
   return [{ kind: "changed", element, rank, detail: clip(detail, TEXT_SENT) }];
 }

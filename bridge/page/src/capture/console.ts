@@ -3,7 +3,7 @@
 import type { Level } from "@wire/events";
 import { quietly, type Realm, stringify } from "../core/native";
 import { emit } from "../core/outbox";
-import { crashedComponent, noteWarning } from "../source/crash";
+import { crashedComponent, noteWarning, renderingStack } from "../source/crash";
 import { cap } from "./cap";
 import { isA, isObject } from "./inspect";
 import { serialize } from "./serialize";
@@ -87,9 +87,11 @@ function record(name: string, args: unknown[], printed: unknown[] | undefined): 
   const plain = LEVELS.find((level) => level === name);
   const level: Level = plain ?? (name === "assert" ? "error" : "log");
   const isTraced = name === "trace" || name === "assert";
-  const caller = isTraced || level === "error" || level === "warn" ? problemStack() : chatterStack();
+  let caller = isTraced || level === "error" || level === "warn" ? problemStack() : chatterStack();
   const error = args.find((arg) => isObject(arg) && quietly(() => isA(arg, "Error")));
   const stack = (error ? stackOf(error) : undefined) ?? (isTraced ? caller : undefined);
+  const element = caller && !error && level === "error" && quietly(renderingStack);
+  if (element) caller = `${cap(caller as string, 3000)}\n${element}`;
   if (level === "warn") quietly(() => noteWarning(args));
   const component = error && level === "error" ? quietly(crashedComponent) : undefined;
   const method = plain ? undefined : name;

@@ -1,6 +1,7 @@
 // What the user does with a real mouse and keyboard.
 
 import { isOwnNode } from "../core/address";
+import { send } from "../core/link";
 import type { Realm } from "../core/native";
 import { emit } from "../core/outbox";
 import { describe } from "../dom/describe";
@@ -64,6 +65,13 @@ export function captureInteraction(realm: Realm): void {
       if (!path.some(isOwnNode)) listener(path.find(isElement) ?? realm.document.documentElement, event);
     });
   listen(realm, "focusin", (event) => isSecret(event.composedPath()[0] as Element));
+  // The app may send or log the value under any name, and the hub can only redact what it knows.
+  for (const type of ["change", "focusout", "keydown"]) {
+    listen<KeyboardEvent>(realm, type, (event) => {
+      const field = event.composedPath()[0] as HTMLInputElement;
+      if ((event.key ?? "Enter") === "Enter" && isSecret(field)) send({ type: "secret", value: field.value });
+    });
+  }
   for (const type of ["click", "dblclick", "contextmenu", "drop"])
     on(type, (target) => record(`${type} ${clicked(target)}`));
   on("submit", (form) => record(`submit ${describe(form)}`));

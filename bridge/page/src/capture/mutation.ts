@@ -3,7 +3,7 @@
 import type { Event } from "@wire/events";
 import { isOwnNode } from "../core/address";
 import { NativeMutationObserver, type Realm } from "../core/native";
-import { describe } from "../dom/describe";
+import { shortName } from "../dom/describe";
 import { isElement } from "../dom/tree";
 import { summarise } from "./summaries";
 import { listen } from "./wrap";
@@ -32,7 +32,10 @@ export function captureMutations({ document }: Realm): void {
     const changes = Array.from(counts, ([what, count]) => `${count}${seen > MAX_RECORDS ? "+" : ""} ${what}`).join(
       ", ",
     );
-    const names = [...places].slice(0, PLACES_SHOWN).map(describe).join(", ");
+    const names = [...places]
+      .slice(0, PLACES_SHOWN)
+      .map((place) => shortName(place, 1))
+      .join(", ");
     const text = `${changes} in ${names}${places.size > PLACES_SHOWN ? " and elsewhere" : ""}`;
     if (seen > MAX_RECORDS) watch();
     counts.clear();

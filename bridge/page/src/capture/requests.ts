@@ -23,7 +23,7 @@ export interface Exchange {
 }
 
 const listeners: ((request: StartedRequest) => void)[] = [];
-const requestStack = rationedStack();
+export const requestStack = rationedStack();
 let count = 0;
 
 /** Hears of each fetch and XHR, synchronously, as it starts. */
@@ -46,11 +46,12 @@ export function headerRecord(headers: Iterable<[string, string]>): Record<string
   return record;
 }
 
-export function startExchange(request: Omit<HttpEvent, "id" | "responseHeaders">): Exchange {
+export function startExchange(request: Omit<HttpEvent, "id" | "responseHeaders">, earlierStack = ""): Exchange {
   const ts = now();
   const start = performance.now();
   const id = `${documentId}-${++count}`;
-  const event = { type: "http" as const, id, responseHeaders: {}, caller: requestStack(), ...request };
+  const caller = `${requestStack() ?? ""}\n${earlierStack}`.trimEnd() || undefined;
+  const event = { type: "http" as const, id, responseHeaders: {}, caller, ...request };
   let settle: (() => void) | undefined;
   const settled = new Promise<void>((resolve) => {
     settle = resolve;

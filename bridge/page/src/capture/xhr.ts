@@ -5,7 +5,7 @@ import { ABORTED } from "../core/outbox";
 import { binarySummary, bodyText, isTextual } from "./bodies";
 import { mockedSend, unmock } from "./mock-xhr";
 import { takeMock } from "./mocks";
-import { absoluteUrl, type Exchange, headerRecord, startExchange } from "./requests";
+import { absoluteUrl, type Exchange, headerRecord, requestStack, startExchange } from "./requests";
 import { errorText, serialize } from "./serialize";
 import { after, wrap } from "./wrap";
 
@@ -22,6 +22,8 @@ interface Opened {
   url: string;
   isAsync: boolean;
   headers: [string, string][];
+  /** A client that reads a cookie or a token between `open` and `send` has lost its caller by then. */
+  opener?: string;
   exchange?: Exchange;
 }
 
@@ -54,7 +56,7 @@ function start(xhr: XMLHttpRequest, request: Opened, body: unknown) {
   const isBodiless = method === "GET" || method === "HEAD";
   const requestBody = isBodiless ? undefined : bodyText(body, requestHeaders["content-type"]);
   const mock = takeMock(method, url);
-  request.exchange = startExchange({ method, url, requestHeaders, requestBody, mocked: mock && true });
+  request.exchange = startExchange({ method, url, requestHeaders, requestBody, mocked: mock && true }, request.opener);
   for (const type in ENDINGS) xhr.addEventListener(type, onEnding, true);
   return mock;
 }
@@ -71,7 +73,13 @@ export function captureXhr(realm: Realm): void {
     quietly(() => {
       const [method, url] = args.slice(0, 2).map(String) as [string, string];
       const isAsync = args.length < 3 || Boolean(args[2]);
-      opened.set(xhr, { method: method.toUpperCase(), url: absoluteUrl(realm, url), isAsync, headers: [] });
+      opened.set(xhr, {
+        method: method.toUpperCase(),
+        url: absoluteUrl(realm, url),
+        isAsync,
+        headers: [],
+        opener: requestStack(),
+      });
     });
     return proceed();
   });

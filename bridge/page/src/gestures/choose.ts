@@ -16,7 +16,7 @@ function isChecked(control: Element): boolean {
 }
 
 export async function check({ element, value, click, work }: Step): Promise<undefined> {
-  const labelled = hands.controlOf(element);
+  const labelled = hands.controlOf(element.matches(CHECKABLE) ? element : (element.closest("label") ?? element));
   const inner = (element.shadowRoot ?? element).querySelectorAll(CHECKABLE);
   const control = labelled.matches(CHECKABLE) ? labelled : inner.length === 1 ? inner[0] : undefined;
   if (!control) throw new Error(`${describe(element)} is not a checkbox, radio button or switch. Use click.`);

@@ -5,6 +5,8 @@ import { snapdom } from "@zumer/snapdom";
 import { lineage, styleOf } from "../dom/tree";
 import { type Framing, frame, type Subject } from "../draw/area";
 import { corrections } from "../draw/corrections";
+import { thinCrowds } from "../draw/crowds";
+import { drawInFrame } from "../draw/easel";
 import { fetchThrough } from "../draw/fetch";
 import { undrawable } from "../draw/gaps";
 
@@ -50,6 +52,7 @@ async function drawNow({ root, area, scale }: Framing, nativeFetch: typeof windo
     return new Response(GREY, { headers: { "content-type": "image/svg+xml" } });
   });
   const pixels = (side: number): number => Math.max(1, Math.round(side * scale));
+  const crowds = root === document.documentElement ? thinCrowds(area) : undefined;
   try {
     const drawing = await snapdom(root, {
       clip: root === document.documentElement ? { ...area, x: area.x + scrollX, y: area.y + scrollY } : null,
@@ -57,14 +60,18 @@ async function drawNow({ root, area, scale }: Framing, nativeFetch: typeof windo
       cache: "disabled",
       invalidate: true,
       dpr: 1,
-      plugins: [corrections],
+      plugins: crowds ? [corrections, crowds.plugin] : [corrections],
+      ...(crowds?.leftOut.size ? { filter: (element) => !crowds.leftOut.has(element), filterMode: "remove" } : {}),
     });
     const size = { width: pixels(area.width), height: pixels(area.height) };
-    const canvas = await drawing.toCanvas({ ...size, dpr: 1, backgroundColor: backdropOf(root) });
+    const backgroundColor = backdropOf(root);
+    const canvas = await drawing
+      .toCanvas({ ...size, dpr: 1, backgroundColor })
+      .catch(() => drawInFrame(drawing.url, size, backgroundColor));
     return { canvas, unread, root, area, scale };
   } catch (error) {
     throw new Error(
-      `The page could not be drawn (${error}). If it has a Content-Security-Policy, its img-src must allow data:. snapshot and inspect_element work without.`,
+      `The page could not be drawn (${error}). If it has a Content-Security-Policy, its img-src must allow data:, or through the proxy its frame-src 'self'. snapshot and inspect_element work without.`,
     );
   } finally {
     for (const helper of document.querySelectorAll("[data-snapdom-internal]")) helper.remove();

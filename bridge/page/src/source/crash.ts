@@ -3,7 +3,7 @@
 import { stringify } from "../core/native";
 import { nameOfType } from "./fiber";
 import { preview } from "./preview";
-import { renderingFiber } from "./react";
+import { births, renderingFiber } from "./react";
 
 /** Vue names the component in a warning, and then throws. */
 let warnedOf: string | undefined;
@@ -17,6 +17,11 @@ export function crashedComponent(): string | undefined {
   const component = warnedOf;
   warnedOf = undefined;
   return component;
+}
+
+/** The stack of the JSX that React is working on. Its warnings come from its own code, and are about that element. */
+export function renderingStack(): string | undefined {
+  return births.get(renderingFiber()?.pendingProps as object)?.error.stack;
 }
 
 /** Reads Vue's trace: " at <Name", then "key=text" or "key=" and a value for each prop, then ">". */

@@ -80,11 +80,11 @@ function readTurbopack(updates: Message[]): void {
     // A stylesheet's update names only its chunk.
     if (instruction?.chunks) files.push("");
     for (const { entries } of instruction?.merged ?? []) {
-      for (const [id, { url, map }] of Object.entries<Message>(entries ?? {})) {
+      for (const [id, { url, map, code }] of Object.entries<Message>(entries ?? {})) {
         if (id.includes("node_modules")) continue;
         files.push(id.replace(/ [[(].*/, ""));
         // The name that Turbopack gives the code as it evaluates it.
-        noteScripts([{ url: encodeURI(`${location.origin}/_next/${url}`), at: now(), fleeting: false, map }]);
+        noteScripts([{ url: encodeURI(`${location.origin}/_next/${url}`), at: now(), fleeting: false, map, code }]);
       }
     }
   }

@@ -19,6 +19,7 @@ pub enum PageMessage {
     Result(CommandResult),
     Panel { request: PanelRequest },
     Scripts(super::source::Scripts),
+    Secret(Secret),
 }
 
 impl PageMessage {
@@ -39,6 +40,7 @@ impl PageMessage {
             "batch" => serde_json::from_str(frame).map(Self::Batch),
             "result" => serde_json::from_str(frame).map(Self::Result),
             "scripts" => serde_json::from_str(frame).map(Self::Scripts),
+            "secret" => serde_json::from_str(frame).map(Self::Secret),
             "panel" => serde_json::from_str(frame).map(|Panel { request }| Self::Panel { request }),
             _ => Err(serde::de::Error::custom("unknown message type")),
         }
@@ -152,4 +154,11 @@ pub struct Command {
     pub expires: u64,
     #[cfg_attr(test, ts(type = "unknown"))]
     pub args: Box<RawValue>,
+}
+
+/// What was entered in a secret field. It is never recorded: the hub learns it only to redact it.
+#[derive(Debug, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(export, export_to = "link.ts"))]
+pub struct Secret {
+    pub value: String,
 }

@@ -26,6 +26,8 @@ pub struct LoadedScript {
     pub fleeting: bool,
     /// The source map of code that came through the dev server's socket and has no URL to fetch.
     pub map: Option<String>,
+    /// That code itself.
+    pub code: Option<String>,
 }
 
 /// A place in the app's code.

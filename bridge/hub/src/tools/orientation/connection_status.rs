@@ -1,7 +1,7 @@
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::json;
-use tabwire_protocol::script_tag;
+use tabwire_protocol::{control::ProxyStatus, script_tag};
 
 use crate::{
     hub::Hub,
@@ -57,6 +57,10 @@ fn pending_approval(hub: &Hub, session: &Session) -> Option<String> {
 pub fn why_no_tab(hub: &Hub, session: &Session) -> String {
     if let Some(pending) = pending_approval(hub, session) {
         return format!("No tab is connected. {pending}");
+    }
+    let is_own = |proxy: &&ProxyStatus| proxy.project.is_some() && proxy.project == session.project;
+    if let Some(ProxyStatus { url, target, .. }) = hub.proxies.statuses().iter().rfind(is_own) {
+        return format!("No tab is connected. This project's proxy for {target} is running: navigate to {url}");
     }
     let port = session.port;
     let mut advice = format!(

@@ -18,7 +18,7 @@ use super::Definition;
 use crate::redact::Redactor;
 
 /// The kind in the mark of a secret field's value.
-pub(super) const SECRET_KIND: &str = "password";
+pub(crate) const SECRET_KIND: &str = "password";
 /// How many characters of an element's text a summary has.
 const TEXT_SHOWN: usize = 200;
 

@@ -2,19 +2,22 @@
 
 import type { SetAttribute, SetStyle, SetText } from "@wire/reading";
 import { isOwnNode } from "../core/address";
-import type { CommandContext } from "../core/feature";
 import { stringify } from "../core/native";
 import { describe } from "../dom/describe";
-import { findOne } from "../dom/find";
 import { hasSecretValue } from "../dom/secrets";
 import { isText, styleOf } from "../dom/tree";
-import { override, type Undo } from "./overrides";
-import { cssName } from "./styles";
+import type { Undo } from "../read/overrides";
+import { cssName } from "../read/styles";
+
+export interface Target {
+  element: HTMLElement;
+  /** Makes a change to it that `reset_overrides` takes back. */
+  override(apply: () => Undo): void;
+}
 
 const IMPORTANT = /\s*!important\s*$/i;
 
-export function setStyle({ selector, properties }: SetStyle, { session }: CommandContext): object {
-  const element = findOne(selector) as HTMLElement;
+export function setStyle({ properties }: SetStyle, { element, override }: Target): object {
   const declarations = Object.entries(properties).map(([key, given]) => {
     const [name, value] = [cssName(key), String(given).replace(IMPORTANT, "")];
     if (!CSS.supports(name, value || "initial")) {
@@ -25,7 +28,7 @@ export function setStyle({ selector, properties }: SetStyle, { session }: Comman
     return { name, value, important: IMPORTANT.test(String(given)) };
   });
   for (const { name, value, important } of declarations) {
-    override(session, element, () => declare(element, name, value, important));
+    override(() => declare(element, name, value, important));
   }
   return { tag: element.localName, applied: properties };
 }
@@ -60,10 +63,9 @@ function scratchStyle(cssText: string): CSSStyleDeclaration {
   return Object.assign(document.createElement("div").style, { cssText });
 }
 
-export function setAttribute({ selector, name, value }: SetAttribute, { session }: CommandContext): object {
-  const element = findOne(selector);
+export function setAttribute({ name, value }: SetAttribute, { element, override }: Target): object {
   const wasSecret = hasSecretValue(element);
-  override(session, element, () => {
+  override(() => {
     const before = element.getAttribute(name);
     try {
       writeAttribute(element, name, value);
@@ -84,10 +86,9 @@ function writeAttribute(element: Element, name: string, value: string | null): v
   else element.setAttribute(name, value);
 }
 
-export function setText({ selector, text }: SetText, { session }: CommandContext): object {
-  const element = findOne(selector);
+export function setText({ text }: SetText, { element, override }: Target): object {
   if (element.localName === "input") throw new Error(`${describe(element)} holds a value and no text. Use fill.`);
-  override(session, element, () => replaceText(element, text));
+  override(() => replaceText(element, text));
   return { tag: element.localName, text };
 }
 
