@@ -3,7 +3,7 @@ import { useMemo, useState } from "react";
 export function Cart() {
   const [seats, setSeats] = useState(1);
   const currency = useMemo(() => new Intl.NumberFormat("en", { style: "currency", currency: "EUR" }), []);
-  // biome-ignore lint/correctness/useExhaustiveDependencies: the tests look for this bug
+  // The tests look for this bug.
   const total = useMemo(() => seats * 9, []);
   return (
     <section>
