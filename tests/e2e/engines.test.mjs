@@ -70,6 +70,14 @@ for (const engine of Object.keys(PLAIN_BROWSERS)) {
       await expect("evaluate", { code: "(await Promise.resolve([6 * 7]))" }, "[42]");
     });
 
+    await t.test("a body that the app aborts fails as an abort", async () => {
+      const code = `const controller = new AbortController();
+        const body = (await fetch("/endless", { signal: controller.signal })).text();
+        controller.abort();
+        body.catch((error) => error.name)`;
+      await expect("evaluate", { code }, '"AbortError"');
+    });
+
     await t.test("screenshot", async () => {
       const [{ data, mimeType }] = (await expect("screenshot", { selector: "#price" })).images;
       const code = `const image = new Image();

@@ -12,6 +12,7 @@ const VALUES = {
   "document.title;": '"Test page"',
   "const reply = await fetch(location.href)\nreply.status // the last line": "200",
   "'😀'; ({ after: '😀' });": '{"after":"😀"}',
+  "{ const half = 21; half * 2 }": "42",
   "if (true) return 5; 6": "5",
   "async () => counter": "7",
   "let unused = 1": "undefined",

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { mkdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
-import { useWorld } from "../harness/index.mjs";
+import { eventually, useWorld } from "../harness/index.mjs";
 import { dial, identity, statusOf, wirePage } from "../harness/wire.mjs";
 
 const beacon = (world, headers) => {
@@ -87,6 +87,23 @@ test("an unknown origin waits for the user, connects with no reload, and can be 
   await world.cli(["stop"]);
   await world.cli(["origins", "list"]);
   await world.statusWhere(({ pendingOrigins, tabs }) => pendingOrigins.length > 0 && tabs.length === 0);
+});
+
+test("a page that waits for approval sends its hello and nothing else", async (t) => {
+  const world = await useWorld(t);
+  await world.agent();
+  const origin = `http://staging.example:${(await world.site({ "/": '<input type="password">' })).port}`;
+  const page = await (await world.browser()).newPage();
+  const sent = [];
+  page.on("websocket", (socket) => socket.on("framesent", ({ payload }) => sent.push(JSON.parse(payload).type)));
+  await page.goto(origin);
+  await world.statusWhere(({ pendingOrigins }) => pendingOrigins.length > 0);
+  await page.fill("input", "horse-771");
+  await page.press("input", "Enter");
+  await world.cli(["origins", "allow", origin]);
+  await eventually(() => sent.includes("presence"));
+  assert.equal(sent[0], "hello");
+  assert.ok(!sent.includes("secret"), sent.join());
 });
 
 test("prompts are bounded", async (t) => {

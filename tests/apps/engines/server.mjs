@@ -14,6 +14,7 @@ const routes = {
   "/api/load": [200, "text/plain", "real"],
 };
 const server = createServer((request, response) => {
+  if (request.url === "/endless") return void response.writeHead(200).write(" ".repeat(2000));
   const [status, type, body] = routes[request.url] ?? [204, "text/plain", ""];
   response.writeHead(status, { "content-type": type }).end(body);
 });

@@ -57,8 +57,9 @@ function sendFrame(frame: string): void {
   socket.send(frame);
 }
 
+/** Until a hub has welcomed the page, whatever holds the port gets the hello and nothing else. */
 export function send(message: PageMessage): void {
-  sendFrame(stringify(message));
+  if (welcome || message.type === "hello") sendFrame(stringify(message));
 }
 
 function sendPresence(): void {

@@ -1,6 +1,6 @@
 // Finds the expression whose value `evaluate` returns, without running anything.
 
-import { type Expression, type Node, parse } from "acorn";
+import { type BlockStatement, type Expression, type Program, parse } from "acorn";
 
 export interface Plan {
   /** Where that expression lies in the code. Empty when there is none. */
@@ -17,15 +17,17 @@ export function planFor(code: string): Plan {
   const whole = asExpression(code.trimEnd().replace(/;$/, ""));
   if (whole) return { from: whole.start - 1, to: whole.end - 1, isFunction: whole.type.endsWith("FunctionExpression") };
   try {
-    const last = parse(code, { ...OPTIONS, preserveParens: true }).body.findLast(
-      ({ type }) => type !== "EmptyStatement",
-    );
-    const { start, end }: Pick<Node, "start" | "end"> =
-      last?.type === "ExpressionStatement" ? last.expression : { start: 0, end: 0 };
+    const { start, end } = finalExpression(parse(code, { ...OPTIONS, preserveParens: true })) ?? { start: 0, end: 0 };
     return { from: start, to: end, isFunction: false };
   } catch (error) {
     throw new Error(`The code is not valid JavaScript: ${(error as Error).message}. Nothing was run.`);
   }
+}
+
+function finalExpression({ body }: Program | BlockStatement): Expression | undefined {
+  const last = body.findLast(({ type }) => type !== "EmptyStatement");
+  if (last?.type === "BlockStatement") return finalExpression(last);
+  return last?.type === "ExpressionStatement" ? last.expression : undefined;
 }
 
 function asExpression(code: string): Expression | undefined {
