@@ -131,6 +131,36 @@ for (const engine of Object.keys(PLAIN_BROWSERS)) {
       await click("Crash", "TypeError", placeOf("app.jsx", "note.missing"), "note.missing.property()");
     });
 
+    await t.test("a key has its effect once", async () => {
+      const controls = `<form id="lone"><input></form><form id="full"><input><button>Go</button></form>
+        <details><summary>More</summary></details><input type="checkbox"><a href="#on">On</a>
+        <input type="radio" name="size"><input type="radio" name="size"><input type="radio" name="size">`;
+      const code = `const box = Object.assign(document.createElement("div"), { id: "keys", innerHTML: \`${controls}\` });
+        window.heard = [];
+        for (const type of ["click", "submit"]) {
+          box.addEventListener(type, (event) => (heard.push(type), event.target.matches("form,a") && event.preventDefault()));
+        }
+        document.body.append(box)`;
+      await expect("evaluate", { code });
+      for (const [selector, key, heard] of [
+        ["#lone input", "Enter", '["submit"]'],
+        ["#full input", "Enter", '["click","submit"]'],
+        ["#full button", "Enter", '["click","submit"]'],
+        ["#full button", "Space", '["click","submit"]'],
+        ["summary", "Enter", '["click"]'],
+        ["summary", "Space", '["click"]'],
+        ["[type=checkbox]", "Space", '["click"]'],
+        ["[type=checkbox]", "Enter", "[]"],
+        ["[type=radio]", "ArrowDown", '["click"]'],
+        ["a", "Enter", '["click"]'],
+      ]) {
+        await expect("press_key", { selector: `#keys ${selector}`, key });
+        const { json } = await expect("evaluate", { code: "heard.splice(0)" });
+        assert.equal(JSON.stringify(json), heard, `${key} on ${selector}`);
+      }
+      await expect("evaluate", { code: "document.querySelector('#keys').remove()" });
+    });
+
     await t.test("audits and the panel", async () => {
       for (const kind of ["dom", "css", "security", "performance"]) await expect("audit", { kind });
       await expect("audit", { kind: "quality" }, "viewport");

@@ -7,11 +7,15 @@ export function realmOf(element: Element): Realm {
   return (element.ownerDocument.defaultView ?? window) as Realm;
 }
 
-/** Dispatches an event that bubbles and can be cancelled, unless `init` says otherwise. False if it was cancelled. */
-export function dispatch(target: Element, family: Family, type: string, init: object = {}): boolean {
+/** An event that bubbles and can be cancelled, unless `init` says otherwise. */
+export function eventFor(target: Element, family: Family, type: string, init: object = {}): Event {
   const view = realmOf(target);
-  const settings = { bubbles: true, cancelable: true, composed: true, view, ...init };
-  return target.dispatchEvent(new view[family](type, settings));
+  return new view[family](type, { bubbles: true, cancelable: true, composed: true, view, ...init });
+}
+
+/** False if the event was cancelled. */
+export function dispatch(target: Element, family: Family, type: string, init?: object): boolean {
+  return target.dispatchEvent(eventFor(target, family, type, init));
 }
 
 /** As `dispatch`, and then lets the page's microtasks run, as a real event does. */

@@ -1,6 +1,6 @@
 // A keyboard: the events of a key press, and what browsers do when nothing cancels them.
 
-import { dispatch, fire } from "../act/events";
+import { dispatch, eventFor } from "../act/events";
 import { focus, isFocusable } from "../act/focus";
 import { Rank } from "../act/mutations";
 import type { Step } from "../act/steps";
@@ -22,6 +22,7 @@ const ALIASES: Record<string, string> = {
 };
 const FLAGS: Record<string, string> = { Shift: "shiftKey", Control: "ctrlKey", Alt: "altKey", Meta: "metaKey" };
 const BUTTON = "button,summary,input:is([type=button],[type=submit],[type=reset],[type=image])";
+const DEFAULT_EFFECTS = ["click", "submit", "invalid"];
 
 export type Key = KeyboardEventInit & { key: string };
 
@@ -85,22 +86,33 @@ function bareKeyPress(target: Element, key: Key): void {
 /** `write` takes the place of the key's usual effect. */
 export async function pressKey(target: Element, key: Key, write?: () => Promise<void>): Promise<void> {
   const focused = focusedElement();
-  let proceeds = await fire(target, "KeyboardEvent", "keydown", key);
+  let proceeds = await sendKey(target, "keydown", key);
   if (proceeds && (isCharacter(key.key) || key.key === "Enter") && !key.ctrlKey && !key.metaKey && !key.altKey) {
     const charCode = key.key === "Enter" ? 13 : key.key.codePointAt(0);
-    proceeds = await fire(target, "KeyboardEvent", "keypress", {
-      ...key,
-      charCode,
-      keyCode: charCode,
-      which: charCode,
-    });
+    proceeds = await sendKey(target, "keypress", { ...key, charCode, keyCode: charCode, which: charCode });
   }
   if (proceeds) await (write ? write() : usualEffect(target, key));
   await microtasks();
   const releasedOn = focusedElement() === focused && target.isConnected ? target : (focusedElement() ?? target);
-  const released = await fire(releasedOn, "KeyboardEvent", "keyup", key);
+  const released = await sendKey(releasedOn, "keyup", key);
   const isSpace = proceeds && released && key.key === " " && releasedOn === target;
   if (isSpace && target.matches(`${BUTTON},[type=checkbox],[type=radio]`)) activate(target);
+}
+
+/** False if the page cancelled it, or if the browser acted on it: WebKit and Firefox obey some synthetic keys. */
+async function sendKey(target: Element, type: string, key: Key): Promise<boolean> {
+  const event = eventFor(target, "KeyboardEvent", type, key);
+  let browserActed = false;
+  // A click that the page itself makes comes from within one of its listeners.
+  const notice = (): void => {
+    browserActed ||= event.currentTarget === null;
+  };
+  const root = target.getRootNode();
+  for (const effect of DEFAULT_EFFECTS) root.addEventListener(effect, notice, true);
+  const proceeds = target.dispatchEvent(event);
+  for (const effect of DEFAULT_EFFECTS) root.removeEventListener(effect, notice, true);
+  await microtasks();
+  return proceeds && !browserActed;
 }
 
 function activate(element: Element): void {
