@@ -73,6 +73,7 @@ test("a dev server is killed in the middle of calls", async (t) => {
       process.kill(pids[0], "SIGKILL");
       await world.statusWhere(({ processes }) => processes.every((entry) => !entry.running));
       await eventually(() => !pids.some(isRunning));
+      assert.equal((await fetch(proxyUrl)).status, 502);
       assert.equal((await start()).proxyUrl, proxyUrl);
     });
   }

@@ -10,7 +10,7 @@ use crate::{
     proxies::{self, Options, RunningProxy},
 };
 
-/// After a crash or during a restart, tabs stay connected for this long, and reload if the server returns.
+/// After a crash or during a restart, tabs stay connected for this long, in case the server returns.
 const LINGER: Duration = Duration::from_secs(60);
 
 #[derive(Default)]

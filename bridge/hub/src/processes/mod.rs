@@ -23,6 +23,8 @@ const MAX_RUNNING: usize = 32;
 const ENDED_KEPT: usize = 16;
 /// A terminal's command gets the same grace, and then needs time to say that it has ended.
 const STOP_LIMIT: Duration = Duration::from_secs(20);
+/// Success, SIGHUP, SIGINT, SIGTERM, and Ctrl+C on Windows. Other signals are how a server runs out of memory or faults.
+const WISHED_ENDS: [i32; 5] = [0, 129, 130, 143, 0xC000_013A_u32.cast_signed()];
 
 #[derive(Default)]
 pub struct Processes {
@@ -170,8 +172,7 @@ impl DevProcess {
 
     fn ended(self: &Arc<Self>, hub: &Arc<Hub>, exit_code: Option<i32>) {
         self.view.send_modify(|view| (view.has_ended, view.exit_code) = (true, exit_code));
-        // From 128 up, a signal ended it: that was somebody's wish.
-        let crashed = exit_code.is_some_and(|code| (1..128).contains(&code)) && !self.stop_asked.is_cancelled();
+        let crashed = exit_code.is_some_and(|code| !WISHED_ENDS.contains(&code)) && !self.stop_asked.is_cancelled();
         self.log.ended(exit_code, crashed);
         let may_return = crashed || (self.owned.is_some() && self.stop_asked.is_cancelled());
         fronting::close_later(hub, self, may_return);

@@ -133,18 +133,17 @@ async fn tend(hub: Arc<Hub>, proxy: Arc<RunningProxy>) {
         while hub.state().permits(Some(&proxy.side.starter), &proxy.target) && rules.changed().await.is_ok() {}
     };
     tokio::select! {
-           failure = proxy.proxy.ended() => {
-               let Some(cause) = failure else { return };
-               let problem = format!("The proxy for {} stopped: {cause}. Start it again.", proxy.target);
-               hub.proxies.failures.lock().insert(proxy.id.clone(), problem);
-           }
-           () = withdrawn => {
-    end(&hub, &proxy).await;
-    return traffic::forget(&proxy.side, &proxy.origin);
+        failure = proxy.proxy.ended() => {
+            let Some(cause) = failure else { return };
+            let problem = format!("The proxy for {} stopped: {cause}. Start it again.", proxy.target);
+            hub.proxies.failures.lock().insert(proxy.id.clone(), problem);
+            end(&hub, &proxy).await;
+        }
+        () = withdrawn => {
+            end(&hub, &proxy).await;
+            traffic::forget(&proxy.side, &proxy.origin);
+        }
     }
-
-       }
-    end(&hub, &proxy).await;
 }
 
 /// A target passes the same policy as a page, and raises the same prompt.
