@@ -144,9 +144,9 @@ test("too many elements, and a CSP that forbids the image, are refused with the 
   assert.match(await agent.error("screenshot"), /img-src must allow data:/);
 });
 
-test("a really hidden tab is drawn, read and evaluated", async () => {
+test("a really hidden tab is drawn, read and evaluated", async (t) => {
   const site = await world.site({ "/": `${PLAIN}${box("background:blue")}<button>Go</button>` });
-  world.openPlainChromium(site.url, ["--disable-popup-blocking"]);
+  t.after(world.openPlainChromium(site.url, ["--disable-popup-blocking"]).stop);
   const tab = (await world.tabAt(site.url)).id;
   await agent.call("evaluate", { tab, code: "void open('about:blank')" });
   await eventually(() => agent.json("evaluate", { tab, code: "document.hidden" }));

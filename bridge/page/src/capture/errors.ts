@@ -1,6 +1,6 @@
 // What the browser's console shows although the app never logged it.
 
-import { hubUrl, isOwnUrl } from "../core/address";
+import { DRAWING_HELPER, hubUrl, isOwnUrl } from "../core/address";
 import { quietly, type Realm } from "../core/native";
 import { emit } from "../core/outbox";
 import { crashedComponent } from "../source/crash";
@@ -49,7 +49,8 @@ export function captureErrors(realm: Realm): void {
   listen<PromiseRejectionEvent>(realm, "unhandledrejection", (event) => report("unhandledrejection", event.reason));
   listen<SecurityPolicyViolationEvent>(realm, "securitypolicyviolation", (event) => {
     const { blockedURI, effectiveDirective, sourceFile, lineNumber, columnNumber } = event;
-    const isOwn = isOwnUrl(sourceFile) || blockedURI.replace(/^ws/, "http").startsWith(hubUrl);
+    const isDrawing = blockedURI === "data" && !sourceFile && realm.document.querySelector(DRAWING_HELPER);
+    const isOwn = isDrawing || isOwnUrl(sourceFile) || blockedURI.replace(/^ws/, "http").startsWith(hubUrl);
     if (isOwn || event.disposition !== "enforce") return;
     const text = `The Content Security Policy's ${effectiveDirective} blocked ${blockedURI}`;
     report("csp", text, frameAt(sourceFile, lineNumber, columnNumber));

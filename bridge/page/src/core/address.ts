@@ -19,6 +19,8 @@ export function isOwnUrl(url: string): boolean {
 export const OWN_TAG = "tabwire-ui";
 
 /** The screenshot library adds helpers of its own while it draws. */
+export const DRAWING_HELPER = "[data-snapdom-internal]";
+
 export function isOwnNode(node: unknown): boolean {
   const element = node as Element | null;
   return element?.localName === OWN_TAG || element?.hasAttribute?.("data-snapdom-internal") === true;

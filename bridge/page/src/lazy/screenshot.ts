@@ -2,6 +2,7 @@
 
 import type { Screenshot } from "@wire/reading";
 import { snapdom } from "@zumer/snapdom";
+import { DRAWING_HELPER } from "../core/address";
 import { lineage, styleOf } from "../dom/tree";
 import { type Framing, frame, type Subject } from "../draw/area";
 import { corrections } from "../draw/corrections";
@@ -74,7 +75,7 @@ async function drawNow({ root, area, scale }: Framing, nativeFetch: typeof windo
       `The page could not be drawn (${error}). If it has a Content-Security-Policy, its img-src must allow data:, or through the proxy its frame-src 'self'. snapshot and inspect_element work without.`,
     );
   } finally {
-    for (const helper of document.querySelectorAll("[data-snapdom-internal]")) helper.remove();
+    for (const helper of document.querySelectorAll(DRAWING_HELPER)) helper.remove();
   }
 }
 
