@@ -92,8 +92,10 @@ test("what is pending at the timeout is listed, and so is what is never waited f
   for (const timeout of [0, 50]) {
     assert.equal(await click({ timeout }), "still pending: GET /never\nnothing changed yet\nno errors logged");
   }
-  await buttonPage(t, "setTimeout(() => {}, 60000)");
-  assert.equal(await click(), "not waited for: a timer of 60000 ms\nnothing changed yet\nno errors logged");
+  await buttonPage(t, "setTimeout(() => {}, 30000)");
+  assert.equal(await click(), "not waited for: a timer of 30000 ms\nnothing changed yet\nno errors logged");
+  await buttonPage(t, "setTimeout(() => {}, 300000)");
+  assert.equal(await click(), "nothing changed\nno errors logged");
 });
 
 test("failed requests come with both bodies, and errors once each, in few tokens", async (t) => {
@@ -199,6 +201,15 @@ test("errors before a redirect and on the pages after it are reported", async (t
   assert.match(report, /^error "leaving"[\s\S]*^GET \/invalid 422[\s\S]*^error "passing"[\s\S]*^error "arrived"/m);
   assert.match(report, /^navigated to \/end "End"$/m);
   assert.doesNotMatch(report, /nothing changed|pending|times/);
+});
+
+test("a connection that drops during an action is not called a navigation", async (t) => {
+  const noteSocket = `WebSocket.prototype.send = new Proxy(WebSocket.prototype.send, {
+    apply: (send, socket, args) => Reflect.apply(send, (window.socket = socket), args) })`;
+  await buttonPage(t, "socket.close()", `<script>${noteSocket}</script>`);
+  await agent.call("get_page_info");
+  const report = await agent.error("click", { selector: "#go", timeout: 30_000 });
+  assert.match(report, /lost its connection.*\nthe page reconnected without navigating$/);
 });
 
 test("links, forms, routers and the history are followed", async (t) => {

@@ -1,6 +1,6 @@
 // The apps of tests/apps on their real dev servers, each in a subfolder of a git work tree of its own.
 import assert from "node:assert/strict";
-import { cpSync, mkdirSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
+import { cpSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { getEncoding } from "js-tiktoken";
@@ -62,7 +62,7 @@ export const webpack = (devtool) => (port) => ({
 export async function startApp(t, world, name, server, { tagged = true, links = {} } = {}) {
   const port = await freePorts();
   const { files, args, ready } = server(String(port));
-  const root = join(world.folder, `${name}-${port}`);
+  const root = mkdtempSync(join(world.folder, `${name}-`));
   const web = join(root, "web");
   cpSync(join(repository, "tests/apps", name), web, { recursive: true });
   mkdirSync(join(web, "node_modules"));
@@ -72,7 +72,7 @@ export async function startApp(t, world, name, server, { tagged = true, links = 
   }
   const own = { ...files, "package.json": '{"type":"module"}', ".gitignore": "node_modules\n.next\n" };
   for (const [path, text] of Object.entries(own)) writeFileSync(join(web, path), text);
-  const agent = await world.agent({ cwd: world.project(`${name}-${port}`) });
+  const agent = await world.agent({ cwd: world.project(basename(root)) });
   t.after(agent.close);
 
   const read = (path) => readFileSync(join(root, path), "utf8");

@@ -31,7 +31,7 @@ pub enum CommandError {
     #[error("The page is unresponsive: it did not answer in {} s. A script may be looping, or a dialog or the debugger may have paused it. The command will not start later.", .0.as_secs())]
     Unresponsive(Duration),
     #[error(
-        "The page went away before it answered: it navigated, reloaded or closed. The command is not repeated; check the page before you try again."
+        "The page went away before it answered: it navigated, reloaded, closed or lost its connection. The command is not repeated; check the page before you try again."
     )]
     PageGone,
     #[error("The page's answer is malformed ({0}). Reload the page.")]

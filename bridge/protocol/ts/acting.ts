@@ -52,7 +52,11 @@ url?: string, title?: string,
 /**
  * Set when the document is being left: the destination, or empty when that is unknown.
  */
-leaving?: string, state?: StateReport, };
+leaving?: string, 
+/**
+ * This browser tells of a script's navigation only after asking another process, so `leaving` may yet follow.
+ */
+announcesLate: boolean, state?: StateReport, };
 
 /**
  * What a field holds after the page has handled its input.

@@ -109,8 +109,11 @@ impl<'a> Run<'a> {
             answer => answer?,
         };
         let mut effects = self.effects(&link, performed.effects.take(), work_deadline).await;
-        let leaving = effects.leaving.take();
+        let (mut leaving, announces_late) = (effects.leaving.take(), effects.announces_late);
         self.report.add_effects(effects);
+        if leaving.is_none() && announces_late && performed.refusal.is_none() && !patience.work.is_zero() {
+            leaving = self.late_departure(&link).await;
+        }
         if let Some(destination) = leaving {
             self.follow(link, destination, arrival_deadline, patience).await;
         }

@@ -1,6 +1,6 @@
 //! Follows an action from the document that it left into the next, through any redirects.
 
-use std::sync::Arc;
+use std::{sync::Arc, time::Duration};
 
 use tabwire_protocol::wire::acting::{Effects, Performed};
 use tokio::time::Instant;
@@ -13,12 +13,31 @@ use crate::{
 
 /// Browsers end a chain of HTTP redirects at this length too.
 const MAX_REDIRECTS: usize = 20;
+/// WebKit announces a navigation 1 or 2 ms after the script that starts it, and later on a busy machine.
+const ANNOUNCEMENT_TIME: Duration = Duration::from_millis(10);
+/// Saying that nothing changed is worth more certainty.
+const LONGEST_ANNOUNCEMENT_TIME: Duration = Duration::from_millis(200);
 
 impl Run<'_> {
+    /// Where the document of `link` is going, if it turns out to be leaving.
+    pub(super) async fn late_departure(&self, link: &Arc<Link>) -> Option<String> {
+        let is_eventless = self.report.is_eventless() && !self.report.touched;
+        let limit = if is_eventless { LONGEST_ANNOUNCEMENT_TIME } else { ANNOUNCEMENT_TIME };
+        let is_leaving = |page: &Page| {
+            page.presence.leaving.is_some() || !page.link.as_ref().is_some_and(|it| Arc::ptr_eq(it, link))
+        };
+        let mut pages = self.tab().pages();
+        let page = tokio::time::timeout(limit, pages.wait_for(is_leaving)).await.ok()?.ok()?;
+        Some(page.presence.leaving.clone().unwrap_or_default())
+    }
+
     pub(super) async fn follow(&mut self, left: Arc<Link>, destination: String, deadline: Instant, patience: Patience) {
         let (mut left, mut destination) = (left, destination);
         for _ in 0..MAX_REDIRECTS {
             let Some(link) = self.next_document(&left, deadline).await else { break };
+            if link.document == left.document {
+                return self.report.add_line("the page reconnected without navigating".into());
+            }
             match self.arrive(&link, deadline, patience).await {
                 Some(onward) => (left, destination) = (link, onward),
                 None => return,

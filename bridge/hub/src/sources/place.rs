@@ -77,8 +77,10 @@ impl Place {
 
 impl fmt::Display for Place {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        // A script inside the document at a site's root has no path.
+        let file = if self.file.is_empty() { "/" } else { &self.file };
         let why = match self.line {
-            Ok(line) => return write!(out, "{}:{line}", self.file),
+            Ok(line) => return write!(out, "{file}:{line}"),
             Err(Doubt::Unknown) => "line unknown",
             Err(Doubt::Unfetched) => "line unknown: its script or map could not be fetched",
             Err(Doubt::Outdated) => "line unknown: changed since the page loaded it; reload",
@@ -86,7 +88,7 @@ impl fmt::Display for Place {
             Err(Doubt::Versions) => "line unknown: it may be code from before a hot update; reload",
             Err(Doubt::Imported) => "or a file that it imports; line unknown",
         };
-        write!(out, "{} ({why})", self.file)
+        write!(out, "{file} ({why})")
     }
 }
 

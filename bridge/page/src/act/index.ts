@@ -25,6 +25,7 @@ import { Work } from "./work";
 /** How long past its timeout an action is watched, should the hub never conclude it. */
 const GRACE_MS = 5000;
 const MAX_LISTED = 20;
+const IS_FIREFOX = "mozInnerScreenX" in window;
 
 /** Keyed by a constructor, since a frame's window object stays the same from one document to the next. */
 const watched = new WeakSet<object>();
@@ -75,12 +76,13 @@ async function watching(
       title: document.title === title ? undefined : present.title,
       state: quietly(state.report),
       leaving: work.leaving ? (present.leaving ?? "") : undefined,
+      announcesLate: !IS_FIREFOX && !("navigation" in window),
     };
     return effects;
   };
 
   const lastChance = (): void => answerEarly?.(conclude());
-  if ("mozInnerScreenX" in window) addEventListener("beforeunload", lastChance);
+  if (IS_FIREFOX) addEventListener("beforeunload", lastChance);
   track(work);
   const performed = await act(work, changes, state).catch(
     (error: Refused): Performed => ({

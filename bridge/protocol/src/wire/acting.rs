@@ -127,6 +127,8 @@ pub struct Effects {
     pub title: Option<String>,
     /// Set when the document is being left: the destination, or empty when that is unknown.
     pub leaving: Option<String>,
+    /// This browser tells of a script's navigation only after asking another process, so `leaving` may yet follow.
+    pub announces_late: bool,
     pub state: Option<StateReport>,
 }
 
