@@ -33,10 +33,11 @@ async function openBrowser(world, engine, url) {
   world.spawn(...PLAIN_BROWSERS[engine](env.HOME, url), { env, stdio: "ignore" });
 }
 
-for (const engine of Object.keys(PLAIN_BROWSERS)) {
-  test(`every tool works in ${engine}`, { skip: engine === "WebKit" && process.platform !== "linux" }, async (t) => {
+for (const [engine, era] of [...Object.keys(PLAIN_BROWSERS).map((name) => [name, "2025"]), ["Chromium", "2026"]]) {
+  const skip = engine === "WebKit" && process.platform !== "linux";
+  test(`every tool works on a React app in ${engine}, in the ${era} era of MCP`, { skip }, async (t) => {
     const world = await useWorld(t);
-    const agent = await world.agent({ cwd: await appProject(world) });
+    const agent = await world.agent({ cwd: await appProject(world), era });
     const used = new Set();
     /** Calls a tool, and checks that its reply holds each of `parts`. */
     const expect = async (tool, args, ...parts) => {
