@@ -9,12 +9,15 @@ installPackages(here);
 const { build } = await import("esbuild");
 
 /**
- * dom-accessibility-api uses its array-backed Set even where there is a real one, which makes naming quadratic.
+ * dom-accessibility-api uses its polyfills in every browser. They add size, and the Set makes naming quadratic.
  * @type {import("esbuild").Plugin}
  */
-const nativeSet = {
-  name: "native-set",
-  setup: (bundler) => bundler.onLoad({ filter: /polyfills.SetLike\.mjs$/ }, () => ({ contents: "export default Set" })),
+const noPolyfills = {
+  name: "no-polyfills",
+  setup(bundler) {
+    bundler.onLoad({ filter: /polyfills.SetLike\.mjs$/ }, () => ({ contents: "export default Set" }));
+    bundler.onLoad({ filter: /polyfills.array\.from\.mjs$/ }, () => ({ contents: "export default Array.from" }));
+  },
 };
 
 /** @satisfies {import("esbuild").BuildOptions} */
@@ -24,7 +27,7 @@ const shared = {
   minify: true,
   target: "es2022",
   loader: { ".css": "text" },
-  plugins: [nativeSet],
+  plugins: [noPolyfills],
 };
 const lazy = readdirSync(join(here, "src/lazy")).filter((name) => name.endsWith(".ts"));
 rmSync(outdir, { recursive: true, force: true });

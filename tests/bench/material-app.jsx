@@ -34,7 +34,7 @@ function Order({ number }) {
       <Mui.TableCell padding="checkbox">
         <Mui.Checkbox slotProps={{ input: { "aria-label": `Select ${number}` } }} />
       </Mui.TableCell>
-      <Mui.TableCell>Order {number}</Mui.TableCell>
+      <Mui.TableCell>{`Order ${number}`}</Mui.TableCell>
       <Mui.TableCell>
         <Mui.Chip label={number % 3 ? "paid" : "open"} />
       </Mui.TableCell>

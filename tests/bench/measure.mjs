@@ -45,7 +45,7 @@ export function megabytesOfFamily(variable, kind) {
 
 export function figure(value) {
   if (typeof value !== "number") return value ?? "";
-  return value >= 100 ? Math.round(value).toLocaleString("en") : String(Number(value.toPrecision(value >= 10 ? 3 : 2)));
+  return value >= 100 ? Math.round(value).toLocaleString("en") : String(Number(value.toPrecision(value >= 1 ? 3 : 2)));
 }
 
 export function table(head, rows) {

@@ -111,7 +111,7 @@ const work = (contender, { body, lastRow }, routes) =>
     const memory = (kind) => megabytesOfFamily(`BENCH_FAMILY=${world.folder}`, kind);
     Object.assign(figures, { memory: memory("Rss"), sharedMemory: memory("Pss") });
     if (!page.snapshot) return figures;
-    await reading("snapshot", page.snapshot, "Bump", lastRow);
+    await reading("snapshot", page.snapshot, "Orders", lastRow);
     figures.screenshot = await timed(async () => assert.equal((await page.screenshot()).images.length, 1));
     if (contender === tabwire) {
       const [rss, pss] = [memory("Rss"), memory("Pss")];

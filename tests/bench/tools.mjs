@@ -4,8 +4,11 @@ import { startWorld } from "../harness/index.mjs";
 import { table, timed } from "./measure.mjs";
 import { APP_PAGE, sharedRoutes, tablePage } from "./pages.mjs";
 
+/** Only on the first load, so that the time of a reload is not that of these requests. */
 const history = (entries) => `<script type="module">
-for (let n = 0; n < ${entries}; n++) console.log("entry", n, await (await fetch("/api/quick")).json());
+const count = sessionStorage.hasHistory ? 0 : ${entries};
+sessionStorage.hasHistory = true;
+for (let n = 0; n < count; n++) console.log("entry", n, await (await fetch("/api/quick")).json());
 document.body.append("history is full");
 </script>`;
 

@@ -50,7 +50,11 @@ export class ChangeWatch {
     };
     for (const root of roots) {
       root.addEventListener("beforetoggle", toggled, { capture: true, signal: this.listening.signal });
-      for (const field of root.querySelectorAll("input:not([type=hidden]),select,textarea")) this.accept(field);
+      // Browsers find a lone tag name several times faster than a list of them.
+      for (const tag of ["input", "select", "textarea"]) {
+        for (const field of root.querySelectorAll<HTMLInputElement>(tag))
+          if (field.type !== "hidden") this.accept(field);
+      }
     }
   }
 

@@ -62,6 +62,9 @@ fn node(mut part: Box<Part>, children: Vec<Node>, redactor: &Redactor) -> Option
         }
     }
     let mut children = without_labels(children);
+    if only_dresses_a_field(&part, &children) {
+        return children.pop();
+    }
     if let Some(name) = part.name.as_deref().map(squeezed).filter(|name| !name.is_empty()) {
         let words: Option<String> = children.iter().map(|child| child.plain_text().map(squeezed)).collect();
         if words.is_some_and(|words| words == name) {
@@ -70,6 +73,13 @@ fn node(mut part: Box<Part>, children: Vec<Node>, redactor: &Redactor) -> Option
     }
     let says_nothing = children.is_empty() && part.r#ref.is_none() && part.name.as_deref().is_none_or(str::is_empty);
     (!says_nothing || is_cell(&part)).then_some(Node::Part(part, children))
+}
+
+/// Component libraries draw a field as a clickable box around the native one.
+fn only_dresses_a_field(part: &Part, children: &[Node]) -> bool {
+    const FIELDS: [&str; 7] = ["checkbox", "radio", "switch", "textbox", "searchbox", "spinbutton", "combobox"];
+    let is_bare = part.role == "clickable" && part.name.is_none() && part.states.is_none();
+    is_bare && matches!(children, [Node::Part(field, _)] if FIELDS.contains(&&*field.role))
 }
 
 /// Drops each text that is the name of the control beside it.
@@ -165,6 +175,16 @@ mod tests {
         let lines = lines(starts.chain([json!("core")]).chain(ends).collect());
         assert_eq!(lines.len(), MAX_DEPTH);
         assert_eq!(lines[MAX_DEPTH - 1].trim_start(), r#"list: "core""#);
+    }
+
+    #[test]
+    fn a_box_around_nothing_but_a_field_is_left_out() {
+        let boxed = |role| {
+            let inner = json!({ "role": role, "name": "Terms", "ref": "@e2", "control": true });
+            lines(vec![json!({ "role": "clickable", "ref": "@e1", "control": true }), inner, Value::Null, Value::Null])
+        };
+        assert_eq!(boxed("checkbox"), [r#"checkbox "Terms" @e2"#]);
+        assert_eq!(boxed("button"), ["clickable @e1", r#" button "Terms" @e2"#]);
     }
 
     #[test]
