@@ -33,7 +33,8 @@ export async function startWorker(world, name, era) {
         45_000,
       );
       const succeeded = reply?.isError === false && reply.json.value === value;
-      if (succeeded && !/closed|went away/.test(reply.notes)) worker.done.push(value);
+      // A dying browser may lose its network process first, and still answer that the request failed.
+      if (succeeded && !/closed|went away|failed: /.test(reply.notes)) worker.done.push({ value, notes: reply.notes });
       return succeeded;
     },
     check() {
@@ -45,7 +46,7 @@ export async function startWorker(world, name, era) {
       assert.equal(new Set(worker.ledger).size, worker.ledger.length, "repeated");
       const ledger = new Set(worker.ledger);
       assert.deepEqual(
-        worker.done.filter((value) => !ledger.has(value)),
+        worker.done.filter(({ value }) => !ledger.has(value)),
         [],
         "reported as done, and never run",
       );
