@@ -212,6 +212,17 @@ test("a connection that drops during an action is not called a navigation", asyn
   assert.match(report, /lost its connection.*\nthe page reconnected without navigating$/);
 });
 
+test("a tab that closes during an action is not said to have navigated", async (t) => {
+  const held = heldRoute();
+  const page = await buttonPage(t, "fetch('/held')", "", { "/held": held.route });
+  const report = click();
+  await held.response;
+  // The page answers commands in order, so the click's own answer has gone out by now.
+  await agent.call("get_page_info");
+  await page.close();
+  assert.match(await report, /^the page went away \(closed, /m);
+});
+
 test("links, forms, routers and the history are followed", async (t) => {
   const body = `<a id="link" href="/start?again">Again</a><form action="/start"><input name="q" value="shoes"></form>
     <a id="routed" href="/routed" onclick="event.preventDefault(); history.pushState(0, '', href)">Routed</a>

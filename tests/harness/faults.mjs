@@ -33,8 +33,7 @@ export async function startWorker(world, name, era) {
         45_000,
       );
       const succeeded = reply?.isError === false && reply.json.value === value;
-      // A dying browser may lose its network process first, and still answer that the request failed.
-      if (succeeded && !/closed|went away|failed: /.test(reply.notes)) worker.done.push({ value, notes: reply.notes });
+      if (succeeded && !/went away/.test(reply.notes)) worker.done.push({ value, notes: reply.notes });
       return succeeded;
     },
     check() {

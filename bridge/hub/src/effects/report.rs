@@ -200,6 +200,9 @@ impl Words<'_> {
             Some(_) => {
                 format!("still pending: a navigation to {place} (slow, a download, or held by a prompt to leave)")
             }
+            None if destination.is_empty() => {
+                "the page went away (closed, or left for one that is still loading or lacks Tabwire's script)".into()
+            }
             None => format!("left for {place}, which has not connected (still loading, or without Tabwire's script)"),
         }
     }
