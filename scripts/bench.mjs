@@ -11,4 +11,7 @@ if (!installSystemPackages([...APP_PACKAGES, ...TEST_PACKAGES])) process.exit(1)
 for (const folder of ["tests", "tests/bench"]) installPackages(join(root, folder));
 const env = { ...process.env, TABWIRE_BINARY: build("tabwire", "release") };
 if (parts.length === 0 || parts.includes("app")) build("tabwire-app", "release");
+// Linux caches a file that was just written in large pieces, and counts a whole piece as resident at its first touch.
+run("sync", [env.TABWIRE_BINARY]);
+run("dd", [`if=${env.TABWIRE_BINARY}`, "iflag=nocache", "count=0", "status=none"]);
 run(process.execPath, ["tests/bench/run.mjs", ...parts], { env });

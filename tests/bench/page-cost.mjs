@@ -5,7 +5,7 @@ import { gzipSync } from "node:zlib";
 import { startWorld } from "../harness/index.mjs";
 import { median } from "./measure.mjs";
 
-const ROUNDS = 11;
+const ROUNDS = 31;
 
 // Each load measures, reports, and goes on to the other kind of page, so that both meet the same conditions.
 const probe = (script, next) => `<!doctype html><html><head><script>window.began = performance.now()</script>${script}

@@ -75,7 +75,7 @@ async function manyModules(world, agent) {
   const target = await startVite(world);
   const proxy = await startProxy(agent, target);
   const browser = await world.browser();
-  const [direct, proxied] = await inTurns([target, proxy.url], 9, async (url) => {
+  const [direct, proxied] = await inTurns([target, proxy.url], 20, async (url) => {
     const page = await browser.newPage();
     await page.goto(url, { timeout: 120_000 });
     return page.evaluate(() => window.loadedAt).finally(() => page.close());

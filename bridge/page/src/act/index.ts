@@ -4,6 +4,7 @@ import type { Condition, Effects, Navigate, Perform, Performed, Target, Watch } 
 import type { CommandContext, Feature } from "../core/feature";
 import { send } from "../core/link";
 import { clearTimer, now, quietly, type Realm, setTimer } from "../core/native";
+import { flush } from "../core/outbox";
 import { presence } from "../core/presence";
 import { idOf, selectorOf } from "../dom/describe";
 import { findOne } from "../dom/find";
@@ -105,6 +106,7 @@ async function perform(step: Perform, { id, expires }: CommandContext): Promise<
     // The field cannot be read back by then, so all but a select's choice counts as a secret.
     const field = { value: step.value ?? "", secret: target?.tag !== "select", kept: true };
     const value: Performed = { target, field: step.action === "fill" ? field : undefined, effects };
+    flush();
     send({ type: "result", commandId: id, ok: true, value });
   };
   const performed = await watching(step.watch, answerEarly, async (work, changes, state) => {

@@ -31,6 +31,7 @@ let rings = new Map<string, Queued[]>();
 /** The requests under way that have news. */
 const inProgress = new Map<Event, Queued>();
 const flushListeners: (() => void)[] = [];
+let sendPreamble = (): void => {};
 let dropped: Record<string, number> = {};
 let unacknowledged: SealedBatch[] = [];
 let order = 0;
@@ -55,6 +56,11 @@ export function emitProgress(event: Event, ts: number): void {
 /** Lets a feature emit what it has held back, before the hub reads the journal or the page goes. */
 export function beforeFlush(listener: () => void): void {
   flushListeners.push(listener);
+}
+
+/** For what the hub must know before it reads a stack. It runs ahead of every batch and every flush. */
+export function setPreamble(preamble: () => void): void {
+  sendPreamble = preamble;
 }
 
 /** Queues an event of plain, bounded data. It is sent from a microtask, unless it is routine. */
@@ -104,6 +110,7 @@ export function flush(): void {
 }
 
 function sendQueued(): void {
+  sendPreamble();
   if (send && rings.size + inProgress.size > 0) for (const batch of seal()) send(batch.frame);
 }
 

@@ -4,19 +4,28 @@ import type { LoadedScript } from "@wire/source";
 import { isOwnUrl } from "../core/address";
 import { onWelcome, send } from "../core/link";
 import { now, type Realm } from "../core/native";
-import { documentId } from "../core/outbox";
+import { documentId, setPreamble } from "../core/outbox";
 
 const MAX_SCRIPTS = 5000;
+const MOST_UNANNOUNCED = 500;
 /** An edit to a Vue or Svelte file may replace only part of its module in the page, or none. */
 const FLEETING = /\/_next\/static\/|\.hot-update\.js|\.(vue|svelte)($|\?t=)/;
 
 const known = new Map<string, LoadedScript>();
 const since = Math.floor(now() - performance.now());
 let welcomed = false;
+/** A dev server's thousand modules arrive a few at a time, and a frame for each few would slow the load. */
+const unannounced: LoadedScript[] = [];
 
 export function noteScripts(loaded: LoadedScript[]): void {
   for (const script of loaded) if (known.size < MAX_SCRIPTS) known.set(script.url, script);
-  if (welcomed && loaded.length > 0) announce(loaded);
+  if (!welcomed) return;
+  unannounced.push(...loaded);
+  if (unannounced.length >= MOST_UNANNOUNCED || loaded.some(({ fleeting, map }) => fleeting || map)) announceNews();
+}
+
+function announceNews(): void {
+  if (unannounced.length > 0) announce(unannounced.splice(0));
 }
 
 function announce(loaded: LoadedScript[]): void {
@@ -25,6 +34,7 @@ function announce(loaded: LoadedScript[]): void {
 
 export function watchScripts(realm: Realm): void {
   if (realm === window) {
+    setPreamble(announceNews);
     onWelcome((welcome) => {
       if (welcome && !welcomed) {
         // One frame for each map, since together they may be too large for one.
