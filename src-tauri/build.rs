@@ -17,5 +17,7 @@ fn main() {
         output.read_dir().and_then(Iterator::collect::<Result<Vec<_>, _>>).expect("the bundle is there");
     let paths: Vec<_> = files.iter().map(|file| file.path()).collect();
     println!("cargo::rustc-env=TAURI_CONFIG={}", serde_json::json!({ "build": { "frontendDist": paths } }));
-    tauri_build::build();
+    // The app has no capabilities. Without a pattern Tauri watches their missing folder, and every build relinks.
+    let attributes = tauri_build::Attributes::new().capabilities_path_pattern("./capabilities/*");
+    tauri_build::try_build(attributes).expect("Tauri's build step succeeds");
 }
