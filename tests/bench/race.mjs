@@ -111,6 +111,8 @@ const work = (contender, { body, lastRow }, routes) =>
     const memory = (kind) => megabytesOfFamily(`BENCH_FAMILY=${world.folder}`, kind);
     Object.assign(figures, { memory: memory("Rss"), sharedMemory: memory("Pss") });
     if (!page.snapshot) return figures;
+    // Some peers give a label as CSS shows it, in capitals.
+    assert.match(await page.snapshot(), /bump/i, contender.name);
     await reading("snapshot", page.snapshot, "Orders", lastRow);
     figures.screenshot = await timed(async () => assert.equal((await page.screenshot()).images.length, 1));
     if (contender === tabwire) {
