@@ -40,10 +40,10 @@ await Promise.all([
       format: "esm",
       // What a library logs or fetches must not pass for the app's.
       drop: ["console"],
-      inject: [name === "axe.ts" ? "src/audit/axe-scope.ts" : "src/draw/fetch.ts"],
+      inject: [name === "axe.ts" ? "src/audit/axe-scope.ts" : "src/screenshot/fetch.ts"],
       outdir: join(outdir, "tabwire"),
     }),
   ),
 ]);
-// See src/draw/easel.ts.
-writeFileSync(join(outdir, "tabwire/easel.html"), "<!doctype html>");
+// See src/screenshot/render-frame.ts.
+writeFileSync(join(outdir, "tabwire/render-frame.html"), "<!doctype html>");

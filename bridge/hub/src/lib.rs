@@ -1,14 +1,12 @@
 //! Tabwire's hub: sessions, tabs, origins, the journal and the tools, behind a local socket and the pages' ports.
 
 mod browser;
-mod clock;
 mod demo;
 mod effects;
 pub mod files;
 mod git;
 mod hub;
 mod inbox;
-mod journal;
 mod link;
 mod local;
 pub mod logging;
@@ -16,7 +14,6 @@ mod origin;
 mod processes;
 mod project;
 mod proxies;
-mod redact;
 mod reply;
 mod serve;
 mod session;
@@ -25,9 +22,13 @@ mod signals;
 mod sources;
 mod state;
 mod tab;
-pub mod text;
 mod tools;
 mod web;
+
+use tabwire_journal as journal;
+use tabwire_protocol::clock;
+use tabwire_redact as redact;
+pub use tabwire_redact::text;
 
 pub use browser::open_in_browser;
 pub use link::LONGEST_COMMAND;

@@ -1,6 +1,7 @@
 //! What Tabwire's parts say to each other: the page wire, the control API and the local socket that carries it.
 
 pub mod client;
+pub mod clock;
 pub mod control;
 pub mod home;
 pub mod json;

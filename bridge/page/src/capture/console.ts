@@ -3,12 +3,12 @@
 import type { Level } from "@wire/events";
 import { quietly, type Realm, stringify } from "../core/native";
 import { emit } from "../core/outbox";
+import { wrap } from "../core/wrap";
 import { crashedComponent, noteWarning, renderingStack } from "../source/crash";
 import { cap } from "./cap";
 import { isA, isObject } from "./inspect";
 import { serialize } from "./serialize";
 import { rationedStack, stackOf } from "./stack";
-import { wrap } from "./wrap";
 
 const LEVELS = ["log", "info", "debug", "warn", "error"] as const;
 

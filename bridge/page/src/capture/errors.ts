@@ -3,11 +3,11 @@
 import { DRAWING_HELPER, hubUrl, isOwnUrl } from "../core/address";
 import { quietly, type Realm } from "../core/native";
 import { emit } from "../core/outbox";
+import { justThrown, listen } from "../core/wrap";
 import { crashedComponent } from "../source/crash";
 import { cap } from "./cap";
 import { serialize } from "./serialize";
 import { stackOf } from "./stack";
-import { justThrown, listen } from "./wrap";
 
 function report(method: string, what: unknown, place?: string): void {
   const stack = quietly(() => stackOf(what)) ?? place;

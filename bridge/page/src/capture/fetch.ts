@@ -3,6 +3,7 @@
 import { isOwnUrl } from "../core/address";
 import { quietly, type Realm } from "../core/native";
 import { ABORTED } from "../core/outbox";
+import { wrap } from "../core/wrap";
 import { binarySummary, bodyText, isTextual } from "./bodies";
 import { isA, isObject, peek } from "./inspect";
 import { mockedFetch } from "./mock-fetch";
@@ -11,7 +12,6 @@ import { absoluteUrl, type Exchange, headerRecord, startExchange } from "./reque
 import { errorText } from "./serialize";
 import { disown } from "./stack";
 import { followStreams, readCopy } from "./streams";
-import { wrap } from "./wrap";
 
 /** An iterator of the app's own making is left alone: it could be read only once. */
 function headerPairs(headers: unknown): Iterable<[string, string]> {

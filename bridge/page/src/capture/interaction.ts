@@ -4,13 +4,13 @@ import { isOwnNode } from "../core/address";
 import { send } from "../core/link";
 import type { Realm } from "../core/native";
 import { emit } from "../core/outbox";
+import { listen } from "../core/wrap";
 import { describe } from "../dom/describe";
 import { isSecretField } from "../dom/secrets";
 import { textOf } from "../dom/text";
 import { isElement } from "../dom/tree";
 import { cap } from "./cap";
 import { endRuns, summarise } from "./summaries";
-import { listen } from "./wrap";
 
 const CONTROLS = "a,button,label,summary,[role=button],[role=menuitem],[role=option],[role=tab]";
 const COMMAND_KEYS = /^(Enter|Escape|Tab|F\d+)$/;

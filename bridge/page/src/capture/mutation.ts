@@ -3,10 +3,10 @@
 import type { Event } from "@wire/events";
 import { isOwnNode } from "../core/address";
 import { NativeMutationObserver, type Realm } from "../core/native";
+import { listen } from "../core/wrap";
 import { shortName } from "../dom/describe";
 import { isElement } from "../dom/tree";
 import { summarise } from "./summaries";
-import { listen } from "./wrap";
 
 /** Past this many records the observer rests until the summary, so that a large render runs at full speed. */
 const MAX_RECORDS = 200;

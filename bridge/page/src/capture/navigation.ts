@@ -1,8 +1,8 @@
 // Page loads, and the changes of address that an app makes without one.
 
 import { emit } from "../core/outbox";
+import { after, listen } from "../core/wrap";
 import { cap } from "./cap";
-import { after, listen } from "./wrap";
 
 let address = "";
 

@@ -2,9 +2,9 @@
 // cancels its own stream, or hands that to something whose cancelling cannot be seen.
 
 import { clearTimer, type Realm, setTimer } from "../core/native";
+import { after, wrap } from "../core/wrap";
 import { textUnlessBinary } from "./bodies";
 import { BODY_CHARACTERS, cutShort } from "./cap";
-import { after, wrap } from "./wrap";
 
 const LONGEST_READ_MS = 10_000;
 

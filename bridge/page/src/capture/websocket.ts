@@ -3,11 +3,11 @@
 import type { Level } from "@wire/events";
 import { quietly, type Realm } from "../core/native";
 import { emit } from "../core/outbox";
+import { after, listen, relay } from "../core/wrap";
 import { hotListener } from "../source/hot";
 import { binarySummary } from "./bodies";
 import { cap } from "./cap";
 import { isObject } from "./inspect";
-import { after, listen, relay } from "./wrap";
 
 /** A dev server's hot updates are no part of the app. */
 const DEV_SERVER = /vite-(hmr|ping)|\/_next\/[\w-]*hmr/;

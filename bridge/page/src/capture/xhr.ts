@@ -2,12 +2,12 @@
 
 import { quietly, type Realm, stringify } from "../core/native";
 import { ABORTED } from "../core/outbox";
+import { after, wrap } from "../core/wrap";
 import { binarySummary, bodyText, isTextual } from "./bodies";
 import { mockedSend, unmock } from "./mock-xhr";
 import { takeMock } from "./mocks";
 import { absoluteUrl, type Exchange, headerRecord, requestStack, startExchange } from "./requests";
 import { errorText, serialize } from "./serialize";
-import { after, wrap } from "./wrap";
 
 const DONE = 4;
 const ENDINGS: Record<string, string | undefined> = {

@@ -4,12 +4,12 @@ import type { Screenshot } from "@wire/reading";
 import { snapdom } from "@zumer/snapdom";
 import { DRAWING_HELPER } from "../core/address";
 import { lineage, styleOf } from "../dom/tree";
-import { type Framing, frame, type Subject } from "../draw/area";
-import { corrections } from "../draw/corrections";
-import { thinCrowds } from "../draw/crowds";
-import { drawInFrame } from "../draw/easel";
-import { fetchThrough } from "../draw/fetch";
-import { undrawable } from "../draw/gaps";
+import { type Framing, frame, type Subject } from "../screenshot/area";
+import { corrections } from "../screenshot/corrections";
+import { fetchThrough } from "../screenshot/fetch";
+import { undrawable } from "../screenshot/gaps";
+import { thinCrowds } from "../screenshot/offscreen-siblings";
+import { drawInFrame } from "../screenshot/render-frame";
 
 /** Some clients take no result over 1 MB. */
 const PNG_CHARACTERS = 900_000;

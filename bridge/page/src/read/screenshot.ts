@@ -4,7 +4,7 @@ import type { Screenshot, TakeScreenshot } from "@wire/reading";
 import { loadModule } from "../core/lazy";
 import { nativeFetch } from "../core/native";
 import { findOne } from "../dom/find";
-import type { Area } from "../draw/area";
+import type { Area } from "../screenshot/area";
 
 type Drawer = typeof import("../lazy/screenshot");
 

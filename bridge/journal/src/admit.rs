@@ -1,0 +1,176 @@
+//! Makes an event fit to keep: every part of it redacted and capped.
+
+use std::{borrow::Cow, collections::BTreeMap};
+
+use serde_json::Value;
+use tabwire_protocol::wire::events::{ConsoleEvent, Event, HttpEvent, Remark};
+
+use super::Entry;
+use tabwire_redact::Redactor;
+
+/// The cap on a body, on a remark's text, and on the arguments of one console call.
+pub const BODY_BYTES: usize = 10 << 10;
+const STACK_BYTES: usize = 6 << 10;
+const LINE_BYTES: usize = 2 << 10;
+const NAME_BYTES: usize = 100;
+const HEADERS_BYTES: usize = 6 << 10;
+/// Text that was cut ends in this, a count and `]`, whether a page or the journal cut it.
+pub const CUT: &str = "…[truncated from ";
+
+/// Returns about how much memory the event then takes.
+pub(super) fn admit(redactor: &Redactor, event: &mut Event) -> usize {
+    let mut admission = Admission { redactor, bytes: 0, is_capped: false };
+    redactor.thoroughly(|| {
+        admission.bytes = size_of::<Entry>();
+        admission.event(event);
+        admission.is_capped = true;
+    });
+    admission.bytes
+}
+
+struct Admission<'a> {
+    redactor: &'a Redactor,
+    bytes: usize,
+    /// Marks may have taken text past its cap, and must not be cut.
+    is_capped: bool,
+}
+
+impl Admission<'_> {
+    fn event(&mut self, event: &mut Event) {
+        match event {
+            Event::Console(console) => self.console(console),
+            Event::Http(http) => self.http(http),
+            Event::Navigation(navigation) => {
+                self.text(&mut navigation.url, LINE_BYTES);
+                self.text(&mut navigation.how, NAME_BYTES);
+            }
+            Event::Websocket(remark)
+            | Event::Performance(remark)
+            | Event::Custom(remark)
+            | Event::Interaction(remark)
+            | Event::Mutation(remark)
+            | Event::Build(remark)
+            | Event::Process(remark)
+            | Event::Screenshot(remark)
+            | Event::Execution(remark)
+            | Event::Response(remark)
+            | Event::PanelMessage(remark)
+            | Event::Sketch(remark)
+            | Event::DesignState(remark)
+            | Event::DesignRequest(remark)
+            | Event::DesignChat(remark) => self.remark(remark),
+        }
+    }
+
+    fn console(&mut self, ConsoleEvent { level: _, args, method, stack, caller, component }: &mut ConsoleEvent) {
+        self.list(args, &mut { BODY_BYTES });
+        self.redactor.values(args);
+        self.optional(method, NAME_BYTES);
+        self.optional(stack, STACK_BYTES);
+        self.optional(caller, STACK_BYTES);
+        self.optional(component, LINE_BYTES);
+    }
+
+    fn http(&mut self, http: &mut HttpEvent) {
+        self.text(&mut http.id, NAME_BYTES);
+        self.text(&mut http.method, NAME_BYTES);
+        self.headers(&mut http.request_headers);
+        self.headers(&mut http.response_headers);
+        self.text(&mut http.url, LINE_BYTES);
+        self.optional(&mut http.error, LINE_BYTES);
+        self.optional(&mut http.request_body, BODY_BYTES);
+        self.optional(&mut http.response_body, BODY_BYTES);
+        self.optional(&mut http.caller, STACK_BYTES);
+    }
+
+    fn remark(&mut self, Remark { text, level: _, data }: &mut Remark) {
+        self.text(text, BODY_BYTES);
+        if let Some(data) = data {
+            self.value(data, &mut { BODY_BYTES });
+            self.redactor.value(data);
+        }
+    }
+
+    fn headers(&mut self, headers: &mut BTreeMap<String, String>) {
+        let mut room = HEADERS_BYTES;
+        headers.retain(|name, value| {
+            self.field(name, value, LINE_BYTES / 2);
+            let Some(left) = room.checked_sub(name.len() + value.len() + 8) else { return false };
+            room = left;
+            self.bytes += name.len() + 2 * size_of::<String>();
+            true
+        });
+    }
+
+    fn optional(&mut self, text: &mut Option<String>, limit: usize) {
+        if let Some(text) = text {
+            self.text(text, limit);
+        }
+    }
+
+    fn text(&mut self, text: &mut String, limit: usize) {
+        self.field("", text, limit);
+    }
+
+    fn field(&mut self, name: &str, text: &mut String, limit: usize) {
+        let (content, ending) = split_cut(text);
+        let limit = if self.is_capped { content.len() } else { limit };
+        let kept = self.redactor.field(name, content, limit);
+        if content.len() > limit && ending.is_empty() {
+            *text = format!("{kept}{CUT}{}]", content.chars().count());
+        } else if content.len() > limit || matches!(kept, Cow::Owned(_)) {
+            *text = format!("{kept}{ending}");
+        }
+        self.bytes += text.len();
+    }
+
+    /// Caps a value, and takes its size from `room`.
+    fn value(&mut self, value: &mut Value, room: &mut usize) {
+        self.bytes += size_of::<Value>();
+        *room = room.saturating_sub(4);
+        match value {
+            Value::String(text) => {
+                if text.len() > *room {
+                    self.text(text, NAME_BYTES.max(*room));
+                } else {
+                    self.bytes += text.len();
+                }
+                *room = room.saturating_sub(text.len());
+            }
+            Value::Array(items) => self.list(items, room),
+            Value::Object(fields) => {
+                let count = fields.len();
+                fields.retain(|key, value| {
+                    let Some(left) = room.checked_sub(key.len() + 1) else { return false };
+                    *room = left;
+                    self.bytes += key.len() + size_of::<String>();
+                    self.value(value, room);
+                    true
+                });
+                if fields.len() < count {
+                    *fields = std::mem::take(fields).into_iter().chain([("…".into(), "more keys".into())]).collect();
+                }
+            }
+            _ => *room = room.saturating_sub(4),
+        }
+    }
+
+    fn list(&mut self, items: &mut Vec<Value>, room: &mut usize) {
+        let mut kept = 0;
+        while kept < items.len() && *room > 0 {
+            self.value(&mut items[kept], room);
+            kept += 1;
+        }
+        if kept < items.len() {
+            items.truncate(kept);
+            items.push("…more items".into());
+            items.shrink_to_fit();
+        }
+    }
+}
+
+/// Parts text from the ending that says that it was cut.
+fn split_cut(text: &str) -> (&str, &str) {
+    let tail = text.floor_char_boundary(text.len().saturating_sub(CUT.len() + 24));
+    text.split_at(text[tail..].find(CUT).filter(|_| text.ends_with(']')).map_or(text.len(), |at| tail + at))
+}

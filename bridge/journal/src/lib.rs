@@ -1,0 +1,170 @@
+//! What happened in each tab and project, redacted and bounded, in memory.
+
+mod admit;
+mod entry;
+mod history;
+#[cfg(test)]
+mod tests;
+
+use std::{collections::HashMap, path::PathBuf, sync::Arc};
+
+use parking_lot::Mutex;
+use tabwire_protocol::wire::{
+    events::{Event, PageEvent},
+    link::Batch,
+};
+
+pub use admit::{BODY_BYTES, CUT};
+pub use entry::{Entry, Kind, Ring};
+use history::History;
+pub use history::RING_SIZE;
+
+use tabwire_redact::Redactor;
+
+const MAX_BYTES: usize = 48 << 20;
+/// Well above the number of tabs that the hub keeps, so that none of those loses its history unsaid.
+const MAX_SOURCES: usize = 1024;
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Source {
+    Tab(String),
+    /// A project's processes and proxies.
+    Project(Option<PathBuf>),
+    /// The proxies of a session that has no project, which other such sessions must not read.
+    Port(u16),
+}
+
+impl Source {
+    /// Where a proxy's traffic goes.
+    pub fn of_traffic(project: Option<PathBuf>, port: u16) -> Self {
+        if project.is_some() { Self::Project(project) } else { Self::Port(port) }
+    }
+}
+
+pub struct Journal {
+    redactor: Arc<Redactor>,
+    state: Mutex<State>,
+}
+
+#[derive(Default)]
+struct State {
+    histories: HashMap<Source, History>,
+    cursor: u64,
+}
+
+impl Journal {
+    pub fn new(redactor: Arc<Redactor>) -> Self {
+        Self { redactor, state: Mutex::default() }
+    }
+
+    /// Redacts, caps and keeps an event. Returns nothing for news of a request that has already ended.
+    pub fn record(&self, source: &Source, ts: u64, mut event: Event) -> Option<Arc<Entry>> {
+        let bytes = admit::admit(&self.redactor, &mut event);
+        let mut state = self.state.lock();
+        let entry = state.insert(source, ts, event, bytes);
+        state.make_room();
+        entry
+    }
+
+    /// Records a page's batch, unless it came before, and without its malformed events.
+    pub fn record_batch(&self, source: &Source, batch: Batch) -> Vec<Arc<Entry>> {
+        let events = batch.events.iter().filter_map(|raw| serde_json::from_str::<PageEvent>(raw.get()).ok());
+        let admitted: Vec<_> =
+            events.map(|PageEvent { ts, mut event }| (ts, admit::admit(&self.redactor, &mut event), event)).collect();
+        let mut state = self.state.lock();
+        let history = state.history(source);
+        if !history.is_new_batch(&batch.document, batch.seq) {
+            return Vec::new();
+        }
+        let newest = admitted.last().map_or(0, |(ts, ..)| *ts);
+        for (ring, count) in batch.dropped.iter().filter_map(|(name, count)| Some((Ring::named(name)?, *count))) {
+            history.count_dropped(ring, count, newest);
+        }
+        let entries = admitted.into_iter().filter_map(|(ts, bytes, event)| state.insert(source, ts, event, bytes));
+        let entries = entries.collect();
+        state.make_room();
+        entries
+    }
+
+    /// The present moment, for [`Self::since`].
+    pub fn cursor(&self) -> u64 {
+        self.state.lock().cursor
+    }
+
+    /// What was recorded or updated after `cursor`, oldest first.
+    pub fn since(&self, source: &Source, cursor: u64) -> Vec<Arc<Entry>> {
+        self.select(source, cursor, |_| true)
+    }
+
+    /// All that is kept of the wanted rings, oldest first.
+    pub fn read(&self, source: &Source, is_wanted: impl Fn(Ring) -> bool) -> Vec<Arc<Entry>> {
+        self.select(source, 0, is_wanted)
+    }
+
+    fn select(&self, source: &Source, cursor: u64, is_wanted: impl Fn(Ring) -> bool) -> Vec<Arc<Entry>> {
+        let mut entries = self.with(source, |history| history.since(cursor, is_wanted));
+        entries.sort_by_key(|entry| entry.position());
+        entries
+    }
+
+    /// How many entries the wanted rings have lost, counting only rings that lost one from `since` or later.
+    pub fn dropped(&self, source: &Source, since: u64, is_wanted: impl Fn(Ring) -> bool) -> u64 {
+        self.with(source, |history| history.dropped(since, is_wanted))
+    }
+
+    /// How many errors and failed requests there have been.
+    pub fn error_count(&self, source: &Source) -> u64 {
+        self.with(source, |history| history.error_count)
+    }
+
+    /// Takes out a request that another source has recorded too.
+    pub fn withdraw_request(&self, source: &Source, id: &str) {
+        if let Some(history) = self.state.lock().histories.get_mut(source) {
+            history.withdraw_request(id);
+        }
+    }
+
+    /// Takes out entries that nobody may read any more.
+    pub fn withdraw(&self, source: &Source, is_withdrawn: impl Fn(&Entry) -> bool) {
+        if let Some(history) = self.state.lock().histories.get_mut(source) {
+            let entries = history.since(0, |_| true);
+            entries.iter().filter(|entry| is_withdrawn(entry)).for_each(|entry| history.withdraw(entry));
+        }
+    }
+
+    pub fn forget(&self, source: &Source) {
+        self.state.lock().histories.remove(source);
+    }
+
+    fn with<T: Default>(&self, source: &Source, read: impl FnOnce(&History) -> T) -> T {
+        self.state.lock().histories.get(source).map(read).unwrap_or_default()
+    }
+}
+
+impl State {
+    fn history(&mut self, source: &Source) -> &mut History {
+        if !self.histories.contains_key(source) {
+            if self.histories.len() >= MAX_SOURCES {
+                let idlest = self.histories.iter().min_by_key(|(_, history)| history.last_cursor);
+                let idlest = idlest.map(|(source, _)| source.clone()).expect("there are sources");
+                self.histories.remove(&idlest);
+            }
+            self.histories.insert(source.clone(), History::default());
+        }
+        self.histories.get_mut(source).expect("it was just added")
+    }
+
+    fn insert(&mut self, source: &Source, ts: u64, event: Event, bytes: usize) -> Option<Arc<Entry>> {
+        self.cursor += 1;
+        let cursor = self.cursor;
+        self.history(source).insert(Entry { ts, event, cursor, first_cursor: cursor, bytes })
+    }
+
+    fn make_room(&mut self) {
+        let mut bytes: usize = self.histories.values().map(|history| history.bytes).sum();
+        while bytes > MAX_BYTES {
+            let largest = self.histories.values_mut().max_by_key(|history| history.bytes);
+            bytes -= largest.expect("there are sources").drop_least_wanted();
+        }
+    }
+}

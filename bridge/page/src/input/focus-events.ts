@@ -1,0 +1,39 @@
+import type { Realm } from "../core/native";
+import { wrap } from "../core/wrap";
+import { focusedElement } from "../dom/tree";
+import { cause } from "../effects/causes";
+import { dispatch, realmOf } from "./events";
+
+/**
+ * While the user is in another window, browsers move focus without its events. An action's page gets them all the same,
+ * or validation on blur would never run.
+ */
+export function watchFocus(realm: Realm): void {
+  for (const name of ["focus", "blur"] as const) {
+    wrap(realm.HTMLElement.prototype, name, (move, element) => {
+      if (!cause(realm) || document.hasFocus()) return move();
+      const from = focusedElement();
+      let announced = false;
+      const hear = (): void => {
+        announced = true;
+      };
+      const view = realmOf(element);
+      view.addEventListener(name, hear, true);
+      move();
+      view.removeEventListener(name, hear, true);
+      const to = focusedElement();
+      if (announced || from === to) return undefined;
+      announce(from, ["blur", "focusout"], to);
+      if (to === focusedElement()) announce(to, ["focus", "focusin"], from);
+      return undefined;
+    });
+  }
+}
+
+function announce(element: Element | null, types: string[], other: Element | null): void {
+  if (!element || element.localName === "body") return;
+  const relatedTarget = other?.localName === "body" ? null : other;
+  for (const [index, type] of types.entries()) {
+    dispatch(element, "FocusEvent", type, { bubbles: index > 0, cancelable: false, relatedTarget });
+  }
+}

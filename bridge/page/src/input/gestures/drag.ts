@@ -1,0 +1,86 @@
+// Drags an element, with the pointer or by HTML drag and drop, and hands files to the page.
+
+import type { UploadedFile } from "@wire/acting";
+import { describe } from "../../dom/describe";
+import { lineage } from "../../dom/tree";
+import { elementAt, type Point, rectOf } from "../../dom/visibility";
+import { fire } from "../events";
+import type { Step } from "../steps";
+import { announceChange } from "./fields";
+import { host } from "./host";
+
+const OFFSET = /^\s*(-?\d+(?:\.\d+)?)\s*,\s*(-?\d+(?:\.\d+)?)\s*$/;
+/** Libraries start a drag only after some distance, and look for the drop target on later moves. */
+const WAYPOINTS = [0.1, 0.3, 0.5, 0.7, 0.9, 1, 1];
+const LEFT = 0;
+
+export async function drag({ element, value }: Step): Promise<undefined> {
+  const offset = OFFSET.exec(value ?? "");
+  const goal = offset ? undefined : host.findOne(value ?? "");
+  host.requireEnabled(element);
+  // Whatever would refuse the goal does so before the button goes down.
+  if (goal) await host.reach(goal);
+  const from = await host.reach(element);
+  const grabbed = await host.moveTo(from);
+  const source = (await host.press(LEFT, 1)) && lineage(grabbed).find((at) => (at as HTMLElement).draggable);
+  try {
+    const to = goal ? pointOn(goal) : { x: from.x + Number(offset?.[1]), y: from.y + Number(offset?.[2]) };
+    const dataTransfer = new DataTransfer();
+    if (source && (await fireDrag(source, "dragstart", dataTransfer))) {
+      await host.cancelPress();
+      await host.turn();
+      host.glideTo(to);
+      await dropOn(elementAt(to) ?? document.body, dataTransfer);
+      await fireDrag(source, "dragend", dataTransfer);
+      return;
+    }
+    for (const share of WAYPOINTS) {
+      await host.moveTo({ x: from.x + (to.x - from.x) * share, y: from.y + (to.y - from.y) * share });
+      await host.turn();
+    }
+  } finally {
+    await host.release(1);
+  }
+}
+
+/** Makes no hit test, since what is being dragged may lie over the goal. */
+function pointOn(goal: Element): Point {
+  goal.scrollIntoView({ block: "nearest", inline: "nearest", behavior: "instant" });
+  const { x, y, width, height } = rectOf(goal);
+  return { x: x + width / 2, y: y + height / 2 };
+}
+
+function fireDrag(target: Element, type: string, dataTransfer: DataTransfer): Promise<boolean> {
+  return fire(target, "DragEvent", type, { ...host.pointerState(target), dataTransfer });
+}
+
+/** False if the target takes no drops, which it says by leaving `dragover` uncancelled. */
+async function dropOn(target: Element, dataTransfer: DataTransfer): Promise<boolean> {
+  await fireDrag(target, "dragenter", dataTransfer);
+  const accepts = !(await fireDrag(target, "dragover", dataTransfer));
+  await host.turn();
+  await fireDrag(target, accepts ? "drop" : "dragleave", dataTransfer);
+  return accepts;
+}
+
+function fileOf({ name, mime, base64 }: UploadedFile): File {
+  return new File([Uint8Array.from(atob(base64), (byte) => byte.charCodeAt(0))], name, { type: mime });
+}
+
+/** A file input may be hidden, as most are behind a styled button. */
+export async function upload({ element, files, force }: Step): Promise<undefined> {
+  const dataTransfer = new DataTransfer();
+  for (const file of files) dataTransfer.items.add(fileOf(file));
+  const control = host.controlOf(element);
+  const inner = (element.shadowRoot ?? element).querySelector("input[type=file]");
+  const input = (control.matches("input[type=file]") ? control : inner) as HTMLInputElement | null;
+  if (!input) {
+    if (!force) host.glideTo(await host.reach(element));
+    if (await dropOn(element, dataTransfer)) return;
+    throw new Error(`${describe(element)} is no file input and takes no dropped files. Name the input[type=file].`);
+  }
+  if (!force) host.requireEnabled(input);
+  if (files.length > 1 && !input.multiple) throw new Error(`${describe(input)} takes one file. Name only one.`);
+  input.files = dataTransfer.files;
+  await announceChange(input);
+}
