@@ -18,10 +18,10 @@ export function isOwnUrl(url: string): boolean {
 /** The tag of every element that Tabwire adds to a page. */
 export const OWN_TAG = "tabwire-ui";
 
-/** The screenshot library adds helpers of its own while it draws. */
-export const DRAWING_HELPER = "[data-snapdom-internal]";
+/** The attribute of the elements that the screenshot library adds while it draws. */
+export const DRAWING_HELPER = "data-snapdom-internal";
 
 export function isOwnNode(node: unknown): boolean {
   const element = node as Element | null;
-  return element?.localName === OWN_TAG || element?.hasAttribute?.("data-snapdom-internal") === true;
+  return element?.localName === OWN_TAG || element?.hasAttribute?.(DRAWING_HELPER) === true;
 }

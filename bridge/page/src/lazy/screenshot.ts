@@ -7,9 +7,9 @@ import { lineage, styleOf } from "../dom/tree";
 import { type Framing, frame, type Subject } from "../screenshot/area";
 import { corrections } from "../screenshot/corrections";
 import { fetchThrough } from "../screenshot/fetch";
-import { undrawable } from "../screenshot/gaps";
-import { thinCrowds } from "../screenshot/offscreen-siblings";
+import { offscreenSiblings } from "../screenshot/offscreen-siblings";
 import { drawInFrame } from "../screenshot/render-frame";
+import { undrawable } from "../screenshot/undrawable";
 
 /** Some clients take no result over 1 MB. */
 const PNG_CHARACTERS = 900_000;
@@ -53,7 +53,7 @@ async function drawNow({ root, area, scale }: Framing, nativeFetch: typeof windo
     return new Response(GREY, { headers: { "content-type": "image/svg+xml" } });
   });
   const pixels = (side: number): number => Math.max(1, Math.round(side * scale));
-  const crowds = root === document.documentElement ? thinCrowds(area) : undefined;
+  const offscreen = root === document.documentElement ? offscreenSiblings(area) : undefined;
   try {
     const drawing = await snapdom(root, {
       clip: root === document.documentElement ? { ...area, x: area.x + scrollX, y: area.y + scrollY } : null,
@@ -61,11 +61,13 @@ async function drawNow({ root, area, scale }: Framing, nativeFetch: typeof windo
       cache: "disabled",
       invalidate: true,
       dpr: 1,
-      plugins: crowds ? [corrections, crowds.plugin] : [corrections],
-      ...(crowds?.leftOut.size ? { filter: (element) => !crowds.leftOut.has(element), filterMode: "remove" } : {}),
+      plugins: offscreen ? [corrections, offscreen.plugin] : [corrections],
+      ...(offscreen?.leftOut.size
+        ? { filter: (element) => !offscreen.leftOut.has(element), filterMode: "remove" }
+        : {}),
     });
     const size = { width: pixels(area.width), height: pixels(area.height) };
-    const backgroundColor = backdropOf(root);
+    const backgroundColor = backgroundBehind(root);
     const canvas = await drawing
       .toCanvas({ ...size, dpr: 1, backgroundColor })
       .catch(() => drawInFrame(drawing.url, size, backgroundColor));
@@ -75,12 +77,12 @@ async function drawNow({ root, area, scale }: Framing, nativeFetch: typeof windo
       `The page could not be drawn (${error}). If it has a Content-Security-Policy, its img-src must allow data:, or through the proxy its frame-src 'self'. snapshot and inspect_element work without.`,
     );
   } finally {
-    for (const helper of document.querySelectorAll(DRAWING_HELPER)) helper.remove();
+    for (const helper of document.querySelectorAll(`[${DRAWING_HELPER}]`)) helper.remove();
   }
 }
 
 /** The colour behind an element: the nearest that is painted, else the browser's own. */
-function backdropOf(element: Element): string {
+function backgroundBehind(element: Element): string {
   const colours = [...lineage(element), document.body].map((at) => at && styleOf(at).backgroundColor);
   const { colorScheme } = styleOf(document.documentElement);
   const isDark =

@@ -53,7 +53,7 @@ function greyBox({ offsetWidth, offsetHeight }: HTMLElement): HTMLElement {
   return box;
 }
 
-/** The library stands a block in for every frame, which would move what follows an inline one. */
+/** The library replaces every frame with a block, which would move what follows an inline one. */
 function keepInFlow(copy: HTMLElement, frame: Element): void {
   copy.style.boxSizing = "border-box";
   if (styleOf(frame).display.startsWith("inline")) copy.style.display = "inline-block";

@@ -4,10 +4,10 @@ import type { SnapdomPlugin } from "@zumer/snapdom";
 import { styleOf } from "../dom/tree";
 import type { Area } from "./area";
 
-const CROWD = 1000;
+const MANY_CHILDREN = 1000;
 
 /** An element with very many children, of which only the rows from `first` to `last` are drawn. */
-interface Crowd {
+interface LongList {
   parent: HTMLElement;
   first: Element;
   last: Element;
@@ -15,35 +15,38 @@ interface Crowd {
   gap: number;
 }
 
-export interface Thinning {
+export interface OffscreenSiblings {
   leftOut: Set<Element>;
   /** Puts the remaining rows back in their places. */
   plugin: SnapdomPlugin;
 }
 
-export function thinCrowds(area: Area): Thinning {
+export function offscreenSiblings(area: Area): OffscreenSiblings {
   const leftOut = new Set<Element>();
-  const crowds = [...document.querySelectorAll<HTMLElement>("*")]
+  const lists = [...document.querySelectorAll<HTMLElement>("*")]
     .filter(
-      (parent) => parent.childElementCount > CROWD && /^(block|flow-root|flex|grid)$/.test(styleOf(parent).display),
+      (parent) =>
+        parent.childElementCount > MANY_CHILDREN && /^(block|flow-root|flex|grid)$/.test(styleOf(parent).display),
     )
-    .flatMap((parent) => thin(parent, area, leftOut) ?? []);
+    .flatMap((parent) => leaveOutOffscreenRows(parent, area, leftOut) ?? []);
   const beforeRender: SnapdomPlugin["beforeRender"] = ({ nodeMap }) => {
     const copies = new Map(Array.from(nodeMap as Map<HTMLElement, Element>, ([copy, original]) => [original, copy]));
-    for (const crowd of crowds) closeRanks(crowd, copies);
+    for (const list of lists) restorePositions(list, copies);
   };
-  return { leftOut, plugin: { name: "tabwire-crowds", beforeRender } };
+  return { leftOut, plugin: { name: "tabwire-offscreen-siblings", beforeRender } };
 }
 
-function thin(parent: HTMLElement, { y, height }: Area, leftOut: Set<Element>): Crowd | undefined {
+function leaveOutOffscreenRows(parent: HTMLElement, { y, height }: Area, leftOut: Set<Element>): LongList | undefined {
   const isInFlow = (child: Element): boolean => /^(static|relative)$/.test(styleOf(child).position);
   const children = [...parent.children].filter((child) => child.getClientRects().length > 0 && isInFlow(child));
   const rects = children.map((child) => child.getBoundingClientRect());
-  const isLevel = (element: Element): boolean => {
+  const overlapsVertically = (element: Element): boolean => {
     const { top, bottom } = element.getBoundingClientRect();
     return bottom > y && top < y + height && bottom > top;
   };
-  const shown = children.map((child) => isLevel(child) || [...child.querySelectorAll("*")].some(isLevel));
+  const shown = children.map(
+    (child) => overlapsVertically(child) || [...child.querySelectorAll("*")].some(overlapsVertically),
+  );
   const startsRow = (index: number): boolean =>
     (rects[index]?.top ?? Infinity) >= (rects[index - 1]?.bottom ?? -Infinity) - 1;
   let [start, end] = [shown.indexOf(true), shown.lastIndexOf(true) + 1];
@@ -55,7 +58,7 @@ function thin(parent: HTMLElement, { y, height }: Area, leftOut: Set<Element>): 
   return { parent, first: children[start] as Element, last: children[end - 1] as Element, gap };
 }
 
-function closeRanks({ parent, first, last, gap }: Crowd, copies: Map<Element, HTMLElement>): void {
+function restorePositions({ parent, first, last, gap }: LongList, copies: Map<Element, HTMLElement>): void {
   const [box, start, end] = [parent, first, last].map((original) => copies.get(original));
   if (!box || !start || !end) return;
   const removeTexts = (from: Node, way: "previousSibling" | "nextSibling"): void => {

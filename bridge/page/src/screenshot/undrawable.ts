@@ -12,7 +12,7 @@ const PROBE_SIDE = 64;
 export function undrawable(root: Element, area: Area): LeftOut[] {
   const embedded = [root, ...rootsBelow(root)].flatMap((at) => [...at.querySelectorAll(EMBEDDING)]);
   return [root, ...embedded].flatMap((element) => {
-    const why = showsIn(area, element) && obstacle(element);
+    const why = showsIn(area, element) && whyUnreadable(element);
     return why ? [{ what: describe(element), why }] : [];
   });
 }
@@ -23,7 +23,7 @@ function showsIn({ x, y, width, height }: Area, element: Element): boolean {
   return overlaps && rect.width * rect.height > 0 && element.checkVisibility({ visibilityProperty: true });
 }
 
-function obstacle(element: Element): string | undefined {
+function whyUnreadable(element: Element): string | undefined {
   if (isFrame(element)) return element.contentDocument ? undefined : "a frame of another origin";
   if (/^(embed|object)$/.test(element.localName)) return "embedded content";
   if (!/^(canvas|video)$/.test(element.localName)) return undefined;
