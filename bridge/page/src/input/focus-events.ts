@@ -13,24 +13,24 @@ export function watchFocus(realm: Realm): void {
     wrap(realm.HTMLElement.prototype, name, (move, element) => {
       if (!cause(realm) || document.hasFocus()) return move();
       const from = focusedElement();
-      let announced = false;
-      const hear = (): void => {
-        announced = true;
+      let browserFired = false;
+      const onNativeEvent = (): void => {
+        browserFired = true;
       };
       const view = realmOf(element);
-      view.addEventListener(name, hear, true);
+      view.addEventListener(name, onNativeEvent, true);
       move();
-      view.removeEventListener(name, hear, true);
+      view.removeEventListener(name, onNativeEvent, true);
       const to = focusedElement();
-      if (announced || from === to) return undefined;
-      announce(from, ["blur", "focusout"], to);
-      if (to === focusedElement()) announce(to, ["focus", "focusin"], from);
+      if (browserFired || from === to) return undefined;
+      fireFocusEvents(from, ["blur", "focusout"], to);
+      if (to === focusedElement()) fireFocusEvents(to, ["focus", "focusin"], from);
       return undefined;
     });
   }
 }
 
-function announce(element: Element | null, types: string[], other: Element | null): void {
+function fireFocusEvents(element: Element | null, types: string[], other: Element | null): void {
   if (!element || element.localName === "body") return;
   const relatedTarget = other?.localName === "body" ? null : other;
   for (const [index, type] of types.entries()) {

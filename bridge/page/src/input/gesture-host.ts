@@ -4,7 +4,7 @@ import { turn } from "../core/turns";
 import { controlOf, nameOf } from "../dom/a11y";
 import { findAll, findOne } from "../dom/find";
 import { expectLink } from "../effects/navigation";
-import { cancelPress, glideTo, moveTo, pointerState, press, release } from "./pointer";
+import { cancelPress, moveTo, pointerState, press, release, setPointerPosition } from "./pointer";
 import { reach, requireEnabled, requireShown } from "./reach";
 
 export const host = {
@@ -13,7 +13,7 @@ export const host = {
   expectLink,
   findAll,
   findOne,
-  glideTo,
+  setPointerPosition,
   moveTo,
   nameOf,
   pointerState,

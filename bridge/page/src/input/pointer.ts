@@ -17,7 +17,7 @@ const POINTER_ID = 1;
 let position: Point = { x: 0, y: 0 };
 /** The element under the pointer, and its ancestors. */
 let entered: Element[] = [];
-let held: { button: number; on: Element; muted: boolean; capturedBy?: Element } | undefined;
+let held: { button: number; on: Element; skipsMouseEvents: boolean; capturedBy?: Element } | undefined;
 
 /** The pointer's place and buttons, as an event at `target` gives them. */
 export function pointerState(target: Element): PointerEventInit {
@@ -42,8 +42,8 @@ function send(target: Element, type: string, init?: PointerEventInit): Promise<b
   return fire(target, family, type, { ...pointerState(target), button, ...init });
 }
 
-/** Finds what is under the pointer now, and tells the elements that it left and entered. */
-async function cross(): Promise<Element> {
+/** Finds what is under the pointer now, and fires the out, leave, over and enter events. */
+async function fireBoundaryEvents(): Promise<Element> {
   const target = held?.capturedBy ?? elementAt(position) ?? document.documentElement;
   if (target === entered[0]) return target;
   const before = entered.filter(isAttached);
@@ -65,26 +65,26 @@ async function cross(): Promise<Element> {
 }
 
 /** Moves with no events, as during a native drag. */
-export function glideTo(point: Point): void {
+export function setPointerPosition(point: Point): void {
   position = point;
 }
 
 export async function moveTo(point: Point): Promise<Element> {
   position = point;
-  const target = await cross();
+  const target = await fireBoundaryEvents();
   await send(target, "pointermove");
-  if (!held?.muted) await send(target, "mousemove");
+  if (!held?.skipsMouseEvents) await send(target, "mousemove");
   return target;
 }
 
 /** False if the page cancelled the press. */
 export async function press(button: number, detail: number): Promise<boolean> {
-  const on = await cross();
-  const pressed = { button, on, muted: false };
+  const on = await fireBoundaryEvents();
+  const pressed = { button, on, skipsMouseEvents: false };
   held = pressed;
-  // Cancelling pointerdown holds back the mouse events until the release, and with them the move of focus.
-  pressed.muted = !(await send(on, "pointerdown", { button }));
-  const proceeds = !pressed.muted && (await send(on, "mousedown", { button, detail }));
+  // Cancelling pointerdown suppresses the mouse events until the release, and with them the move of focus.
+  pressed.skipsMouseEvents = !(await send(on, "pointerdown", { button }));
+  const proceeds = !pressed.skipsMouseEvents && (await send(on, "mousedown", { button, detail }));
   if (proceeds) await focusByPointer(on);
   if (button === RIGHT) await send(on, "contextmenu", { button });
   await turn();
@@ -94,11 +94,11 @@ export async function press(button: number, detail: number): Promise<boolean> {
 /** Returns the element that got the click, if one did. */
 export async function release(detail: number): Promise<Element | undefined> {
   if (!held) return undefined;
-  const target = await cross();
-  const { button, on, muted, capturedBy } = held;
+  const target = await fireBoundaryEvents();
+  const { button, on, skipsMouseEvents, capturedBy } = held;
   await send(target, "pointerup", { button, buttons: 0, pressure: 0 });
   held = undefined;
-  if (!muted) await send(target, "mouseup", { button, detail });
+  if (!skipsMouseEvents) await send(target, "mouseup", { button, detail });
   if (capturedBy) await send(capturedBy, "lostpointercapture");
   const clicked = capturedBy ?? (isAttached(on) ? lineage(on).find((at) => contains(at, target)) : undefined);
   if (!clicked) return undefined;
@@ -118,7 +118,7 @@ export async function cancelPress(): Promise<void> {
   if (on) await send(on, "pointercancel", { cancelable: false });
 }
 
-/** Browsers know only real pointers: they would ignore a capture of this one, or throw. */
+/** Browsers capture only real pointers: for this synthetic one they would do nothing, or throw. */
 export function watchPointerCapture(realm: Realm): void {
   for (const verb of ["set", "release", "has"] as const) {
     wrap(realm.Element.prototype, `${verb}PointerCapture`, (native, element, [id]) => {

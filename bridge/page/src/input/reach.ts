@@ -95,12 +95,12 @@ function reachNow(element: Element): Point {
   const cover = hitTest(element).occludedBy;
   const next = "Fix that, or pass force: true.";
   if (!cover) throw new Refused(`${name} lies outside the viewport, and scrolling does not bring it in. ${next}`);
-  const deaf = lineage(element).findLast((at) => styleOf(at).pointerEvents === "none");
+  const blocker = lineage(element).findLast((at) => styleOf(at).pointerEvents === "none");
   if (!contains(cover, element)) {
     throw new Refused(`${name} is covered by ${describe(cover)}. Close or move that, or pass force: true.`, cover);
   }
-  if (deaf && styleOf(element).pointerEvents === "none") {
-    throw new Refused(`${name} ignores the pointer: ${describe(deaf)} has pointer-events:none. ${next}`);
+  if (blocker && styleOf(element).pointerEvents === "none") {
+    throw new Refused(`${name} ignores the pointer: ${describe(blocker)} has pointer-events:none. ${next}`);
   }
   throw new Refused(`${name} is clipped or covered by its ancestor ${describe(cover)}. ${next}`, cover);
 }

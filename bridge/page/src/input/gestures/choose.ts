@@ -50,7 +50,7 @@ export async function select(step: Step): Promise<Written> {
 
   let options = ownOptions();
   if (options.length === 0) {
-    // A list that names no owner is known by its appearing.
+    // With no aria-controls, the options that appear after the click are taken to be its own.
     const isOpen = trigger.getAttribute("aria-expanded") === "true";
     const others = new Set(isOpen ? [] : shown());
     const offered = (): Element[] => {

@@ -1,4 +1,4 @@
-// Drags an element, with the pointer or by HTML drag and drop, and hands files to the page.
+// Drags an element, with the pointer or by HTML drag and drop, and uploads files.
 
 import type { UploadedFile } from "@wire/acting";
 import { describe } from "../../dom/describe";
@@ -6,7 +6,7 @@ import { lineage } from "../../dom/tree";
 import { elementAt, type Point, rectOf } from "../../dom/visibility";
 import { fire } from "../events";
 import type { Step } from "../steps";
-import { announceChange } from "./fields";
+import { fireInputAndChange } from "./fields";
 import { host } from "./host";
 
 const OFFSET = /^\s*(-?\d+(?:\.\d+)?)\s*,\s*(-?\d+(?:\.\d+)?)\s*$/;
@@ -16,20 +16,22 @@ const LEFT = 0;
 
 export async function drag({ element, value }: Step): Promise<undefined> {
   const offset = OFFSET.exec(value ?? "");
-  const goal = offset ? undefined : host.findOne(value ?? "");
+  const dropTarget = offset ? undefined : host.findOne(value ?? "");
   host.requireEnabled(element);
-  // Whatever would refuse the goal does so before the button goes down.
-  if (goal) await host.reach(goal);
+  // Whatever would refuse the drop target does so before the button goes down.
+  if (dropTarget) await host.reach(dropTarget);
   const from = await host.reach(element);
   const grabbed = await host.moveTo(from);
   const source = (await host.press(LEFT, 1)) && lineage(grabbed).find((at) => (at as HTMLElement).draggable);
   try {
-    const to = goal ? pointOn(goal) : { x: from.x + Number(offset?.[1]), y: from.y + Number(offset?.[2]) };
+    const to = dropTarget
+      ? centreAfterScrolling(dropTarget)
+      : { x: from.x + Number(offset?.[1]), y: from.y + Number(offset?.[2]) };
     const dataTransfer = new DataTransfer();
     if (source && (await fireDrag(source, "dragstart", dataTransfer))) {
       await host.cancelPress();
       await host.turn();
-      host.glideTo(to);
+      host.setPointerPosition(to);
       await dropOn(elementAt(to) ?? document.body, dataTransfer);
       await fireDrag(source, "dragend", dataTransfer);
       return;
@@ -43,10 +45,10 @@ export async function drag({ element, value }: Step): Promise<undefined> {
   }
 }
 
-/** Makes no hit test, since what is being dragged may lie over the goal. */
-function pointOn(goal: Element): Point {
-  goal.scrollIntoView({ block: "nearest", inline: "nearest", behavior: "instant" });
-  const { x, y, width, height } = rectOf(goal);
+/** Makes no hit test, since what is being dragged may lie over the drop target. */
+function centreAfterScrolling(dropTarget: Element): Point {
+  dropTarget.scrollIntoView({ block: "nearest", inline: "nearest", behavior: "instant" });
+  const { x, y, width, height } = rectOf(dropTarget);
   return { x: x + width / 2, y: y + height / 2 };
 }
 
@@ -75,12 +77,12 @@ export async function upload({ element, files, force }: Step): Promise<undefined
   const inner = (element.shadowRoot ?? element).querySelector("input[type=file]");
   const input = (control.matches("input[type=file]") ? control : inner) as HTMLInputElement | null;
   if (!input) {
-    if (!force) host.glideTo(await host.reach(element));
+    if (!force) host.setPointerPosition(await host.reach(element));
     if (await dropOn(element, dataTransfer)) return;
     throw new Error(`${describe(element)} is no file input and takes no dropped files. Name the input[type=file].`);
   }
   if (!force) host.requireEnabled(input);
   if (files.length > 1 && !input.multiple) throw new Error(`${describe(input)} takes one file. Name only one.`);
   input.files = dataTransfer.files;
-  await announceChange(input);
+  await fireInputAndChange(input);
 }

@@ -14,8 +14,8 @@ import { host } from "./host";
 const FIELD = "input:not([type=hidden]),textarea,select,[contenteditable]:not([contenteditable=false])";
 const OPTIONS_SHOWN = 10;
 
-/** Reads a field back, once the page has had its say. */
-type Reading = () => Field;
+/** Reads a field back, once the page has handled the input. */
+type ReadBack = () => Field;
 
 /** The field that the element is, labels, lies in, or wraps alone. */
 export function fieldOf(element: Element): Element {
@@ -33,7 +33,7 @@ export function contentOf(field: Element): string {
   return isEditor(field) ? (field as HTMLElement).innerText.replace(/\n$/, "") : (field as HTMLInputElement).value;
 }
 
-export function reading(field: Element, wanted: string): Reading {
+export function readBack(field: Element, wanted: string): ReadBack {
   // A page may turn a password field into a plain one as it is filled.
   const wasSecret = isSecretField(field);
   return () => {
@@ -42,7 +42,7 @@ export function reading(field: Element, wanted: string): Reading {
   };
 }
 
-/** Goes around the setter that React puts on the element, or React would see no change. */
+/** Bypasses the setter that React puts on the element, or React would see no change. */
 function setValue(field: Element, value: string): void {
   Reflect.set(Object.getPrototypeOf(field), "value", value, field);
 }
@@ -65,15 +65,15 @@ export async function fill({ element, value, force }: Step): Promise<Written> {
   if (!force || !("value" in field)) return [field, await fillAsUser(field, value ?? "")];
   await focus(field);
   setValue(field, value ?? "");
-  await announceChange(field);
-  return [field, reading(field, value ?? "")];
+  await fireInputAndChange(field);
+  return [field, readBack(field, value ?? "")];
 }
 
-async function fillAsUser(field: Element, value: string): Promise<Reading> {
+async function fillAsUser(field: Element, value: string): Promise<ReadBack> {
   if (field.localName === "select") return choose(field as HTMLSelectElement, value);
   if (field.localName === "input") requireFormat(field as HTMLInputElement, value);
   await enterField(field);
-  const read = reading(field, value);
+  const read = readBack(field, value);
   if (isEditor(field)) {
     await selectInEditor(field, (selection) => selection.selectAllChildren(field));
     await insertText(field, value);
@@ -108,7 +108,7 @@ function inputOf(data: string): InputEventInit {
 export async function selectInEditor(editor: Element, select: (selection: Selection) => void): Promise<void> {
   const selection = realmOf(editor).getSelection();
   if (selection) select(selection);
-  // Editors keep a selection of their own, and the browser may not tell them before the next frame.
+  // Editors keep a selection of their own, and the browser may not fire this event before the next frame.
   editor.ownerDocument.dispatchEvent(new Event("selectionchange"));
   await host.turn();
 }
@@ -136,7 +136,7 @@ export function pickOption<Option>(options: Option[], nameOf: (option: Option) =
 }
 
 /** A select that takes several gets one on each line. */
-async function choose(select: HTMLSelectElement, value: string): Promise<Reading> {
+async function choose(select: HTMLSelectElement, value: string): Promise<ReadBack> {
   const options = [...select.options];
   const chosen = (select.multiple ? value.split("\n").filter(Boolean) : [value]).map(
     (wanted) => options.find((option) => option.value === wanted) ?? pickOption(options, ({ label }) => label, wanted),
@@ -144,12 +144,12 @@ async function choose(select: HTMLSelectElement, value: string): Promise<Reading
   for (const option of chosen) host.requireEnabled(option);
   await enterField(select);
   for (const option of options) option.selected = chosen.includes(option);
-  const read = reading(select, select.value);
-  await announceChange(select);
+  const read = readBack(select, select.value);
+  await fireInputAndChange(select);
   return read;
 }
 
-export async function announceChange(field: Element): Promise<void> {
+export async function fireInputAndChange(field: Element): Promise<void> {
   await fire(field, "Event", "input", { cancelable: false });
   await fire(field, "Event", "change", { cancelable: false, composed: false });
 }

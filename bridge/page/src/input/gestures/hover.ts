@@ -1,5 +1,5 @@
-// Makes :hover rules apply to the elements under Tabwire's pointer. Each such rule is widened in place to match a mark
-// too, which keeps its specificity and its place in the cascade.
+// Makes :hover rules apply to the elements under Tabwire's pointer. Each such rule is rewritten in place to match a
+// marker attribute too, which keeps its specificity and its place in the cascade.
 
 import { contains, lineage, type Root, rootsBelow } from "../../dom/tree";
 import { Rank } from "../../effects/mutations";
@@ -15,7 +15,7 @@ const MARKED = syntax(/\[data-tabwire-hover\]/);
 const MAX_COMPARED = 200;
 
 interface Hovered {
-  /** What the rules brought into sight. */
+  /** What the rules made visible. */
   shown: Element[];
   restyled: Element[];
   /** The URL of a stylesheet whose rules cannot be read. */
@@ -85,12 +85,12 @@ function startHover(element: Element, under: Element): Hovered {
   const matching = (): Set<Element> =>
     new Set(rules.flatMap(({ root, selector }) => matchesOf(root, selector)).slice(0, MAX_COMPARED));
 
-  // Widened rules answer to the marks at once, so what was in sight is noted under the earlier marks.
+  // Rewritten rules apply as soon as the marks move, so visibility is first measured with the earlier marks.
   const earlier = marked;
   mark(lineage(under));
   const affected = [...matching()];
   mark(earlier);
-  const unseen = affected.filter((at) => !isSeen(at));
+  const invisible = affected.filter((at) => !isVisible(at));
   mark(lineage(under));
   for (const { rule } of rules) {
     if (originals.has(rule)) continue;
@@ -103,12 +103,12 @@ function startHover(element: Element, under: Element): Hovered {
   }
   hovered = element;
   addEventListener("pointermove", endOnRealMove, true);
-  found.shown = unseen.filter(isSeen);
-  found.restyled = affected.filter((at) => !unseen.includes(at));
+  found.shown = invisible.filter(isVisible);
+  found.restyled = affected.filter((at) => !invisible.includes(at));
   return found;
 }
 
-function isSeen(element: Element): boolean {
+function isVisible(element: Element): boolean {
   return element.checkVisibility({ visibilityProperty: true, opacityProperty: true });
 }
 

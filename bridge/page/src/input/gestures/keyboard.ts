@@ -6,9 +6,9 @@ import { Rank } from "../../effects/mutations";
 import { dispatch, eventFor } from "../events";
 import { focus, isFocusable } from "../focus";
 import type { Step } from "../steps";
-import { announceChange } from "./fields";
+import { fireInputAndChange } from "./fields";
 import { host } from "./host";
-import { radioGroup, tabFrom } from "./tab-order";
+import { moveFocusByTab, radioGroup } from "./tab-order";
 
 // biome-ignore format: a table
 const KEY_CODES: Record<string, number> = {
@@ -22,7 +22,7 @@ const ALIASES: Record<string, string> = {
 };
 const FLAGS: Record<string, string> = { Shift: "shiftKey", Control: "ctrlKey", Alt: "altKey", Meta: "metaKey" };
 const BUTTON = "button,summary,input:is([type=button],[type=submit],[type=reset],[type=image])";
-const DEFAULT_EFFECTS = ["click", "submit", "invalid"];
+const DEFAULT_ACTION_EVENTS = ["click", "submit", "invalid"];
 
 export type Key = KeyboardEventInit & { key: string };
 
@@ -83,7 +83,7 @@ function bareKeyPress(target: Element, key: Key): void {
   for (const type of ["keydown", "keypress", "keyup"]) dispatch(target, "KeyboardEvent", type, key);
 }
 
-/** `write` takes the place of the key's usual effect. */
+/** `write` takes the place of the key's default action. */
 export async function pressKey(target: Element, key: Key, write?: () => Promise<void>): Promise<void> {
   const focused = focusedElement();
   let proceeds = await sendKey(target, "keydown", key);
@@ -91,7 +91,7 @@ export async function pressKey(target: Element, key: Key, write?: () => Promise<
     const charCode = key.key === "Enter" ? 13 : key.key.codePointAt(0);
     proceeds = await sendKey(target, "keypress", { ...key, charCode, keyCode: charCode, which: charCode });
   }
-  if (proceeds) await (write ? write() : usualEffect(target, key));
+  if (proceeds) await (write ? write() : runDefaultAction(target, key));
   await microtasks();
   const releasedOn = focusedElement() === focused && target.isConnected ? target : (focusedElement() ?? target);
   const released = await sendKey(releasedOn, "keyup", key);
@@ -99,18 +99,18 @@ export async function pressKey(target: Element, key: Key, write?: () => Promise<
   if (isSpace && target.matches(`${BUTTON},[type=checkbox],[type=radio]`)) activate(target);
 }
 
-/** False if the page cancelled it, or if the browser acted on it: WebKit and Firefox obey some synthetic keys. */
+/** False if the page cancelled it, or if the browser acted on it: WebKit and Firefox run the default action of some synthetic keys. */
 async function sendKey(target: Element, type: string, key: Key): Promise<boolean> {
   const event = eventFor(target, "KeyboardEvent", type, key);
   let browserActed = false;
   // A click that the page itself makes comes from within one of its listeners.
-  const notice = (): void => {
+  const onDefaultAction = (): void => {
     browserActed ||= event.currentTarget === null;
   };
   const root = target.getRootNode();
-  for (const effect of DEFAULT_EFFECTS) root.addEventListener(effect, notice, true);
+  for (const effect of DEFAULT_ACTION_EVENTS) root.addEventListener(effect, onDefaultAction, true);
   const proceeds = target.dispatchEvent(event);
-  for (const effect of DEFAULT_EFFECTS) root.removeEventListener(effect, notice, true);
+  for (const effect of DEFAULT_ACTION_EVENTS) root.removeEventListener(effect, onDefaultAction, true);
   await microtasks();
   return proceeds && !browserActed;
 }
@@ -119,8 +119,8 @@ function activate(element: Element): void {
   if (dispatch(element, "PointerEvent", "click", { pointerId: -1 })) host.expectLink(element);
 }
 
-async function usualEffect(target: Element, { key, shiftKey }: Key): Promise<void> {
-  if (key === "Tab") await tabFrom(target, shiftKey === true);
+async function runDefaultAction(target: Element, { key, shiftKey }: Key): Promise<void> {
+  if (key === "Tab") await moveFocusByTab(target, shiftKey === true);
   else if (key === "Escape") dismiss(target);
   else if (key.startsWith("Arrow")) await stepChoice(target, key);
   else if (key === "Enter" && target.matches(`${BUTTON},a[href]`)) activate(target);
@@ -167,5 +167,5 @@ async function stepChoice(target: Element, key: string): Promise<void> {
     const steps = field.type === "range" || (field.type === "number" && /Up|Down/.test(key));
     if (steps) field.stepUp(/Up|Right/.test(key) ? 1 : -1);
   }
-  if (field.value !== before) await announceChange(target);
+  if (field.value !== before) await fireInputAndChange(target);
 }

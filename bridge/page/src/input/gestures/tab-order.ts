@@ -4,7 +4,7 @@ import { microtasks } from "../../core/turns";
 import { lineage, walk } from "../../dom/tree";
 import { isFocusable } from "../focus";
 
-export async function tabFrom(start: Element, backwards: boolean): Promise<void> {
+export async function moveFocusByTab(start: Element, backwards: boolean): Promise<void> {
   let stops: HTMLElement[] = [];
   walk(lineage(start).find((at) => at.matches(":modal")) ?? document.documentElement, {
     enter(element) {

@@ -2,7 +2,7 @@
 
 import { focusedElement } from "../../dom/tree";
 import type { Step, Written } from "../steps";
-import { contentOf, enterField, fieldOf, insertText, reading, selectInEditor } from "./fields";
+import { contentOf, enterField, fieldOf, insertText, readBack, selectInEditor } from "./fields";
 import { host } from "./host";
 import { parseKey, pressKey } from "./keyboard";
 
@@ -10,7 +10,7 @@ export async function type({ element, value, force }: Step): Promise<Written> {
   const field = fieldOf(element) as HTMLInputElement;
   if (force) field.focus();
   else await enterField(field);
-  const read = reading(field, contentOf(field) + value);
+  const read = readBack(field, contentOf(field) + value);
   await moveCaretToEnd(field);
   for (const character of (value ?? "").replaceAll("\r\n", "\n")) {
     // Boxes for a one-time code pass the focus on as they fill.
