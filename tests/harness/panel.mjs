@@ -38,7 +38,7 @@ export async function panelOf(page) {
     centre: async (label) => centreOf(await panel.box(`[aria-label="${label}"]`)),
     press: async (label) => page.mouse.click(...(await panel.centre(label))),
     /** Resolves to the visible text of a part once it matches. */
-    shows: (pattern, css = ".stage") =>
+    shows: (pattern, css = "[popover]") =>
       eventually(async () => {
         // biome-ignore lint/performance/useDomNodeTextContent: only what the user sees counts
         const text = await inside((root, css) => root.querySelector(css).innerText, css);

@@ -1,1 +1,1 @@
-export { Indicator } from "../panel/shell/indicator";
+export { Indicator } from "../panel/indicator/indicator";

@@ -1,5 +1,5 @@
-// The panel comes in three bundles that share no state: the page script's hook, the indicator, and the composer.
-// These are the things that they hand each other.
+// The panel comes in three bundles that share no state: the page script, the indicator, and the composer.
+// These are the interfaces between them.
 
 import type { Welcome } from "@wire/link";
 import type { PanelUpdate, ShowCommand } from "@wire/panel";
@@ -22,14 +22,14 @@ export interface Services {
   drawArea: typeof drawArea;
 }
 
-export interface Shell {
+export interface PanelIndicator {
   /** Sees each input event before the app does. */
   intercept(event: Event): void;
   /** `undefined` means that the hub is gone. */
   connect(welcome: Welcome | undefined): void;
   receive(update: PanelUpdate): void;
   /** An agent's command begins. Returns what to call when it has ended. */
-  makeWayFor(action: string): () => void;
+  beginCommand(action: string): () => void;
   show(command: ShowCommand): Promise<void>;
   /** What to leave for the tab's next document, as JSON: first without pictures, then whole. */
   save(): string[];
@@ -42,6 +42,6 @@ export interface Composer {
   receive(update: PanelUpdate): void;
   show(command: ShowCommand): void;
   /** Takes all of the panel's marks and previews off the page. */
-  putAway(): void;
+  clearPage(): void;
   save(): unknown;
 }

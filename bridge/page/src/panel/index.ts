@@ -1,4 +1,4 @@
-// The panel's hook in the page script. All that the user sees loads later, once a hub has welcomed the page.
+// The part of the panel that every page loads. All that the user sees loads later, once a hub has welcomed the page.
 
 import type { ShowCommand } from "@wire/panel";
 import { onCommand } from "../core/commands";
@@ -12,15 +12,15 @@ import type * as IndicatorModule from "../lazy/indicator";
 import { getHtml } from "../read/query";
 import { drawArea } from "../read/screenshot";
 import { ownersOf } from "../source/explain";
-import type { Shell } from "./contract";
+import type { PanelIndicator } from "./contract";
 
 const SAVED_KEY = "__tabwire_panel";
 const INPUT_EVENTS =
   "keydown keyup keypress beforeinput input compositionstart compositionupdate compositionend paste copy cut focus blur focusin focusout pointerdown pointerup pointermove pointercancel pointerover mousedown mouseup mousemove mouseover click auxclick dblclick contextmenu touchstart touchend";
 
-let welcome: Parameters<Shell["connect"]>[0];
-let shell: Shell | undefined;
-let loading: Promise<Shell> | undefined;
+let welcome: Parameters<PanelIndicator["connect"]>[0];
+let indicator: PanelIndicator | undefined;
+let loading: Promise<PanelIndicator> | undefined;
 let saved: string | undefined;
 
 function whyOff(): string | undefined {
@@ -30,19 +30,19 @@ function whyOff(): string | undefined {
   return wanted !== true && (navigator.webdriver || Cypress) ? "under a test runner" : undefined;
 }
 
-async function loadShell(): Promise<Shell> {
+async function loadIndicator(): Promise<PanelIndicator> {
   const { Indicator } = await loadModule<typeof IndicatorModule>("indicator");
-  shell = new Indicator({ send, emit, loadModule, findOne, getHtml, ownersOf, drawArea }, saved);
-  shell.connect(welcome);
-  return shell;
+  indicator = new Indicator({ send, emit, loadModule, findOne, getHtml, ownersOf, drawArea }, saved);
+  indicator.connect(welcome);
+  return indicator;
 }
 
-/** The page's own scripts have had their say about the panel by the time that it is parsed. */
+/** The page's own scripts can set `TABWIRE_PANEL` until it is parsed. */
 function refresh(): void {
-  shell?.connect(welcome);
+  indicator?.connect(welcome);
   if (document.readyState === "loading" || whyOff()) return;
-  loading ??= loadShell();
-  // `show_user` tells why.
+  loading ??= loadIndicator();
+  // `show_user` reports the error.
   loading.catch(() => {});
 }
 
@@ -55,14 +55,14 @@ function takeSaved(): void {
 }
 
 function leaveSaved(): void {
-  for (const json of shell?.save() ?? [saved]) if (json) quietly(() => sessionStorage.setItem(SAVED_KEY, json));
+  for (const json of indicator?.save() ?? [saved]) if (json) quietly(() => sessionStorage.setItem(SAVED_KEY, json));
 }
 
 export const panel: Feature = {
   install(realm) {
     if (realm !== window) return;
     // Only a listener that is older than the app's can keep an event from all of them.
-    for (const type of INPUT_EVENTS.split(" ")) addEventListener(type, (event) => shell?.intercept(event), true);
+    for (const type of INPUT_EVENTS.split(" ")) addEventListener(type, (event) => indicator?.intercept(event), true);
     takeSaved();
     addEventListener("pageshow", (event) => event.persisted && takeSaved());
     addEventListener("pagehide", leaveSaved);
@@ -71,14 +71,14 @@ export const panel: Feature = {
       welcome = next;
       refresh();
     });
-    onPanelUpdate((update) => shell?.receive(update));
-    onCommand((action) => shell?.makeWayFor(action));
+    onPanelUpdate((update) => indicator?.receive(update));
+    onCommand((action) => indicator?.beginCommand(action));
   },
   commands: {
     async show_user(command: ShowCommand) {
       const off = whyOff();
       if (off) throw new Error(`The panel is off ${off}. Tell the user in your own reply.`);
-      loading ??= loadShell();
+      loading ??= loadIndicator();
       await (await loading).show(command);
     },
   },

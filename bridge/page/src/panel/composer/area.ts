@@ -1,7 +1,7 @@
 // Lets the user drag out a rectangle of the viewport.
 
-import { h, onDrag } from "../shell/elements";
-import type { Layer } from "../shell/layer";
+import { h, onDrag } from "../indicator/elements";
+import type { Layer } from "../indicator/layer";
 import { hint, placeAt, runOverlay } from "./overlay";
 
 /** Anything smaller was a click. */

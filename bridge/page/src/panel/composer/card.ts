@@ -5,14 +5,14 @@ import type { Design, Note, PanelUpdate, ShowCommand, UserMessage } from "@wire/
 import { randomId } from "../../core/native";
 import { rectOf } from "../../dom/visibility";
 import type { Composer, Services } from "../contract";
-import { button, h, icon, on } from "../shell/elements";
-import type { Layer } from "../shell/layer";
+import { button, h, icon, on } from "../indicator/elements";
+import type { Layer } from "../indicator/layer";
 import { chooseArea } from "./area";
 import styles from "./card.css";
 import { DesignSession } from "./design";
 import { type Content, Draft } from "./draft";
 import { ICONS } from "./icons";
-import { cancelOverlay, followingBox } from "./overlay";
+import { cancelOverlay, trackingBox } from "./overlay";
 import overlayStyles from "./overlay.css";
 import { picked } from "./picked";
 import { pickElement } from "./picker";
@@ -38,7 +38,7 @@ export class Card implements Composer {
   private welcome: Welcome | undefined;
   private design: DesignSession | undefined;
   private highlight: HTMLElement | undefined;
-  /** The tool that is at work. A message waits for its attachment. */
+  /** The running tool. A message waits for its attachment. */
   private attaching: Promise<void> = Promise.resolve();
 
   constructor(
@@ -51,7 +51,7 @@ export class Card implements Composer {
     const collapse = button("Close the panel", "tool", close, icon(ICONS.collapse));
     this.card = h(
       "section",
-      { class: "card solid", tabindex: "-1", "aria-label": "Tabwire panel" },
+      { class: "card interactive", tabindex: "-1", "aria-label": "Tabwire panel" },
       h("header", { class: "row" }, h("b", { class: "grow" }, "Tabwire"), collapse),
       this.thread.element,
       this.problem,
@@ -93,8 +93,8 @@ export class Card implements Composer {
       if (refused) this.draft.restore(refused);
       this.problem.textContent = update.reason;
     }
-    const settled = update.kind === "thread" ? update.notes.map(({ id }) => id) : [update.id];
-    this.unconfirmed = this.unconfirmed.filter(({ id }) => !settled.includes(id));
+    const answered = update.kind === "thread" ? update.notes.map(({ id }) => id) : [update.id];
+    this.unconfirmed = this.unconfirmed.filter(({ id }) => !answered.includes(id));
     this.renderThread();
   }
 
@@ -106,14 +106,14 @@ export class Card implements Composer {
       if (!design) throw new Error("The user has no element selected for design. Give the selector of one.");
       design.offer(alternatives);
     } else if (element) {
-      this.highlight = followingBox(this.layer.stage, "pointed", () =>
+      this.highlight = trackingBox(this.layer.container, "pointed", () =>
         element.isConnected ? rectOf(element) : undefined,
       );
     }
     element?.scrollIntoView({ block: "nearest", inline: "nearest" });
   }
 
-  putAway(): void {
+  clearPage(): void {
     cancelOverlay(this.layer);
     this.highlight?.remove();
     this.design?.end();
@@ -198,7 +198,7 @@ export class Card implements Composer {
     if (this.draft.isEmpty) return;
     this.focus();
     this.highlight?.remove();
-    this.send(this.draft.take(), await this.design?.describeTurn());
+    this.send(this.draft.take(), await this.design?.describeNextStep());
   }
 
   private send(content: Content, design: Design | undefined): void {

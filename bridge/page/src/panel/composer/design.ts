@@ -1,14 +1,14 @@
-// Design iteration on one element: the bar that flips through the agent's alternatives and accepts one.
+// Design iteration on one element: the bar that steps through the agent's alternatives and accepts one.
 
 import type { Alternative, Design, PickedElement } from "@wire/panel";
 import { describe } from "../../dom/describe";
 import { isAttached } from "../../dom/tree";
 import { rectOf } from "../../dom/visibility";
 import type { Services } from "../contract";
-import { button, CROSS, h, icon } from "../shell/elements";
-import type { Layer } from "../shell/layer";
+import { button, CROSS, h, icon } from "../indicator/elements";
+import type { Layer } from "../indicator/layer";
 import { ICONS } from "./icons";
-import { followingBox } from "./overlay";
+import { trackingBox } from "./overlay";
 import { markupOf, picked } from "./picked";
 import { type Preview, showPreview } from "./preview";
 
@@ -21,7 +21,7 @@ export class DesignSession {
   readonly bar: HTMLElement;
   private readonly title = h("span", { class: "grow", role: "status" });
   private readonly accept = button("Accept", "primary", () => this.acceptShown(), "Accept");
-  private readonly flipper: HTMLElement;
+  private readonly pager: HTMLElement;
   private readonly box: HTMLElement;
   private readonly picked: Promise<PickedElement>;
   private readonly removals = new MutationObserver(() => isAttached(this.element) || this.end());
@@ -37,19 +37,19 @@ export class DesignSession {
     private readonly listener: DesignListener,
   ) {
     const markup = markupOf(services, element);
-    this.picked = picked(services, element).then((told) => ({ ...told, markup }));
-    this.flipper = h(
+    this.picked = picked(services, element).then((described) => ({ ...described, markup }));
+    this.pager = h(
       "div",
       { class: "row", hidden: "" },
-      button("Previous alternative", "tool", () => this.flip(-1), icon(ICONS.previous)),
-      button("Next alternative", "tool", () => this.flip(1), icon(ICONS.next)),
+      button("Previous alternative", "tool", () => this.step(-1), icon(ICONS.previous)),
+      button("Next alternative", "tool", () => this.step(1), icon(ICONS.next)),
       this.title,
       this.accept,
     );
     const name = h("code", { class: "grow" }, describe(element));
     const close = button("End design", "tool", () => this.end(), icon(CROSS));
-    this.bar = h("div", { class: "design" }, h("div", { class: "row" }, icon(ICONS.design), name, close), this.flipper);
-    this.box = followingBox(layer.stage, "dashed", () => rectOf(this.preview?.shown ?? element));
+    this.bar = h("div", { class: "design" }, h("div", { class: "row" }, icon(ICONS.design), name, close), this.pager);
+    this.box = trackingBox(layer.container, "dashed", () => rectOf(this.preview?.shown ?? element));
     // A hot update may replace the element, and its preview must not stay behind.
     this.removals.observe(element.getRootNode(), { childList: true, subtree: true });
     services.emit({ type: "design_state", text: `selected ${describe(element)}` });
@@ -57,12 +57,12 @@ export class DesignSession {
 
   offer(alternatives: Alternative[]): void {
     this.alternatives = alternatives;
-    this.flipper.hidden = false;
+    this.pager.hidden = false;
     this.showNumber(1);
   }
 
   /** What goes with the user's next message: it asks for alternatives until there are some to talk about. */
-  describeTurn(): Promise<Design> {
+  describeNextStep(): Promise<Design> {
     return this.describeStep(this.alternatives.length > 0 ? "chat" : "request");
   }
 
@@ -81,7 +81,7 @@ export class DesignSession {
     return { step, showing, element: step === "request" ? element : { ...element, markup: undefined } };
   }
 
-  private flip(by: number): void {
+  private step(by: number): void {
     const count = this.alternatives.length + 1;
     this.showNumber((this.number + by + count) % count);
   }

@@ -1,7 +1,7 @@
 // The message being written: its text and its attachments.
 
 import type { PickedElement, Picture } from "@wire/panel";
-import { button, CROSS, h, icon } from "../shell/elements";
+import { button, CROSS, h, icon } from "../indicator/elements";
 import { thumbnail } from "./pictures";
 
 /** The hub's limits, met here before the user has written too much. */

@@ -1,4 +1,4 @@
-// What the agent is told about an element that the user pointed at.
+// What the agent receives about an element that the user pointed at.
 
 import type { PickedElement } from "@wire/panel";
 import type { Markup } from "@wire/reading";

@@ -4,9 +4,9 @@ import type { Picture } from "@wire/panel";
 import { describe } from "../../dom/describe";
 import { elementAt } from "../../dom/visibility";
 import type { Services } from "../contract";
-import { h } from "../shell/elements";
-import type { Layer } from "../shell/layer";
-import { aimOf, type Mark, paint } from "./marks";
+import { h } from "../indicator/elements";
+import type { Layer } from "../indicator/layer";
+import { type Mark, paint, targetPointOf } from "./marks";
 
 /** Models scale larger images down to about this. */
 const LONGEST_SIDE = 1568;
@@ -19,10 +19,10 @@ export async function pictureOfArea(services: Services, area: DOMRect): Promise<
   return { kind: "area", caption, data: encode(await redraw(services, area)) };
 }
 
-/** The sketch over the page, with the elements that its arrows and frames single out. */
+/** The sketch over the page, with the elements that its arrows and frames point at. */
 export async function pictureOfSketch(services: Services, layer: Layer, marks: Mark[]): Promise<[Picture, Element[]]> {
   const described = marks.slice(0, MARKS_DESCRIBED);
-  const targets = layer.lookThrough(() => described.map(aimOf).map((aim) => aim && elementAt(aim)));
+  const targets = layer.hitTestApp(() => described.map(targetPointOf).map((point) => point && elementAt(point)));
   const words = described.map(({ shape, text }, index) => {
     const target = targets[index];
     return text ? `text '${text}'` : target ? `${shape} on ${describe(target)}` : shape;

@@ -3,7 +3,7 @@
 
 import type { Alternative, PreviewNode } from "@wire/panel";
 import type { Root } from "../../dom/tree";
-import { SVG, sheetOf } from "../shell/elements";
+import { SVG, sheetOf } from "../indicator/elements";
 
 export interface Preview {
   /** What the user now sees in the element's place. */

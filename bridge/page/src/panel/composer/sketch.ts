@@ -1,8 +1,8 @@
 // Lets the user draw over the page.
 
 import type { Point } from "../../dom/visibility";
-import { button, h, icon, on, onDrag } from "../shell/elements";
-import type { Layer } from "../shell/layer";
+import { button, h, icon, on, onDrag } from "../indicator/elements";
+import type { Layer } from "../indicator/layer";
 import { ICONS } from "./icons";
 import { type Mark, paint, SHAPES, type Shape, TEXT_FONT } from "./marks";
 import { runOverlay } from "./overlay";
@@ -11,10 +11,10 @@ const COLOURS = { Red: "#f0325a", Blue: "#2b7fff", Green: "#0fa958" };
 const SCROLL_KEYS = /^( |Arrow.*|Page.*|Home|End)$/;
 
 export function drawSketch(layer: Layer): Promise<Mark[] | undefined> {
-  return runOverlay<Mark[]>(layer, (surface, finish) => new SketchPad(surface, finish));
+  return runOverlay<Mark[]>(layer, (surface, finish) => new SketchEditor(surface, finish));
 }
 
-class SketchPad {
+class SketchEditor {
   private readonly canvas = h("canvas", {});
   private readonly field = h("input", { "aria-label": "Text of the sketch", maxlength: "200", hidden: "" });
   private readonly marks: Mark[] = [];
@@ -62,7 +62,7 @@ class SketchPad {
   }
 
   private beginMark(at: Point): Mark {
-    return { shape: this.shape, colour: this.colour, from: at, to: at, trail: [at] };
+    return { shape: this.shape, colour: this.colour, from: at, to: at, points: [at] };
   }
 
   private beginShape(at: Point): { move(event: PointerEvent): void; end(): void } {
@@ -71,11 +71,11 @@ class SketchPad {
     return {
       move: (event) => {
         mark.to = pointOf(event);
-        mark.trail.push(mark.to);
+        mark.points.push(mark.to);
         this.repaint();
       },
       end: () => {
-        if (mark.trail.length === 1) this.undo();
+        if (mark.points.length === 1) this.undo();
       },
     };
   }

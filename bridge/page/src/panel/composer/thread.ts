@@ -1,10 +1,10 @@
 // The conversation: what the hub holds, then the messages that it has not confirmed yet.
 
 import type { Note, NoteState, UserMessage } from "@wire/panel";
-import { h } from "../shell/elements";
+import { h } from "../indicator/elements";
 
 const STATES: Record<NoteState, string> = { sent: "Sent", read: "Read", answered: "Answered", reply: "" };
-const WELCOME = "Tell the agent what to change. Point at an element, or draw on the page.";
+const EMPTY_TEXT = "Tell the agent what to change. Point at an element, or draw on the page.";
 
 export class Thread {
   readonly element: HTMLElement = h("div", { class: "thread", role: "log", tabindex: "0", "aria-label": "Messages" });
@@ -17,7 +17,7 @@ export class Thread {
       ...unconfirmed.map(({ text }) => bubble(text, "", "Sending…", "sending")),
     ];
     // As the one item of a reversed column, the list starts scrolled to its end.
-    this.element.replaceChildren(bubbles.length > 0 ? h("div", {}, ...bubbles) : h("p", {}, WELCOME));
+    this.element.replaceChildren(bubbles.length > 0 ? h("div", {}, ...bubbles) : h("p", {}, EMPTY_TEXT));
     this.element.scrollTop = 0;
   }
 }

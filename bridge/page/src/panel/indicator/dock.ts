@@ -40,8 +40,8 @@ export class Dock {
   }
 
   private placeOf({ left, top, right, bottom }: DOMRect): Place {
-    const stage = (this.element.parentElement as HTMLElement).getBoundingClientRect();
-    const [toRight, toBottom] = [stage.right - right, stage.bottom - bottom];
+    const container = (this.element.parentElement as HTMLElement).getBoundingClientRect();
+    const [toRight, toBottom] = [container.right - right, container.bottom - bottom];
     return {
       side: left < toRight ? "left" : "right",
       x: Math.max(MARGIN, Math.min(left, toRight)),

@@ -1,12 +1,12 @@
-// Keeps the panel's input from the app, so that no shortcut fires, no menu closes and no focus trap pulls back.
+// Keeps the panel's input from the app, so that no shortcut fires, no menu closes and no focus trap takes the focus.
 // The browser's default actions, such as typing and focusing, still happen.
 
-import { relay } from "./elements";
+import { forward } from "./elements";
 import type { Layer } from "./layer";
 
 const ENDS_A_PRESS = /up$|click$|cancel$|^contextmenu$/;
 
-export class Shield {
+export class InputFilter {
   /** Where in the panel the last press began; nothing if it began in the app. */
   private pressed: Element | undefined;
 
@@ -22,7 +22,7 @@ export class Shield {
     } else if (event.target === this.layer.host) {
       event.stopImmediatePropagation();
       const focused = this.layer.root.activeElement;
-      if (focused && event.isTrusted) relay(event, focused);
+      if (focused && event.isTrusted) forward(event, focused);
     }
   }
 
@@ -36,7 +36,7 @@ export class Shield {
 
   private interceptPointer(event: MouseEvent): void {
     const { type } = event;
-    // A press belongs to whoever it began with, wherever it goes.
+    // All events of a press go to where it began.
     const continues = type !== "pointerdown" && (event.buttons > 0 || ENDS_A_PRESS.test(type));
     // A screen reader may click with no press.
     if (type === "click" && event.target === this.layer.host) this.pressed ??= this.partAt(event);
@@ -47,7 +47,7 @@ export class Shield {
     if (event.target !== this.layer.host) event.preventDefault();
     if (target.localName === "dialog") this.pointAtApp(event);
     else if (type !== "click" || this.partAt(event)?.closest("button") === target.closest("button")) {
-      relay(event, target);
+      forward(event, target);
     }
   }
 
@@ -65,7 +65,7 @@ export class Shield {
   }
 
   private covers({ clientX: x, clientY: y }: MouseEvent): boolean {
-    return [...this.layer.stage.querySelectorAll(".solid")].some((part) => {
+    return [...this.layer.container.querySelectorAll(".interactive")].some((part) => {
       // The margin keeps clear of rounded corners, where the pointer does pass.
       const margin = 6;
       const { left, top, right, bottom } = part.getBoundingClientRect();

@@ -31,17 +31,17 @@ export function button(label: string, style: string, press: () => void, ...conte
   return element;
 }
 
-/** Input events are stopped at the window, ahead of the app. `relay` brings them here, inside the shadow root alone. */
+/** Input events are stopped at the window, ahead of the app. `forward` brings them here, inside the shadow root alone. */
 export function on<Type extends keyof HTMLElementEventMap>(
   element: Element,
   type: Type,
   listener: (event: HTMLElementEventMap[Type]) => void,
 ): void {
-  element.addEventListener(`relayed-${type}`, (relayed) => listener((relayed as CustomEvent).detail));
+  element.addEventListener(`forwarded-${type}`, (forwarded) => listener((forwarded as CustomEvent).detail));
 }
 
-export function relay(event: Event, target: Element): void {
-  target.dispatchEvent(new CustomEvent(`relayed-${event.type}`, { detail: event, bubbles: true }));
+export function forward(event: Event, target: Element): void {
+  target.dispatchEvent(new CustomEvent(`forwarded-${event.type}`, { detail: event, bubbles: true }));
 }
 
 export interface Drag {

@@ -3,19 +3,19 @@
 import type { Welcome } from "@wire/link";
 import type { PanelUpdate, ShowCommand } from "@wire/panel";
 import type * as ComposerModule from "../../lazy/composer";
-import type { Composer, Services, Shell } from "../contract";
+import type { Composer, PanelIndicator, Services } from "../contract";
 import { Dock, type Place } from "./dock";
 import { button, CROSS, h, icon } from "./elements";
+import styles from "./indicator.css";
+import { InputFilter } from "./input-filter";
 import { Layer } from "./layer";
-import styles from "./shell.css";
-import { Shield } from "./shield";
 
 /** Commands that neither use the focus nor test what is on top. */
-const UNOBTRUSIVE = /^(sync|show_user|wait_for|get_page_info|audit|screenshot)$/;
+const IGNORES_MODAL = /^(sync|show_user|wait_for|get_page_info|audit|screenshot)$/;
 /** Commands that send input to the app, which must have the focus for it. */
 const GIVES_INPUT = /^(perform|settle)$/;
 /** Most commands take a few milliseconds, which nobody would see. */
-const AFTERGLOW_MS = 1200;
+const ACTIVITY_SHOWN_MS = 1200;
 const SAVED_VERSION = 1;
 
 interface Saved {
@@ -26,13 +26,13 @@ interface Saved {
   composer?: unknown;
 }
 
-export class Indicator implements Shell {
+export class Indicator implements PanelIndicator {
   private readonly layer = new Layer();
-  private readonly shield = new Shield(this.layer);
+  private readonly inputFilter = new InputFilter(this.layer);
   private readonly dock: Dock;
   private readonly label = h("span", { class: "label" });
   private readonly opener = button("Message the agent", "opener", () => this.toggle(), h("i", {}), this.label);
-  private readonly pill = h("div", { class: "pill solid" }, this.opener);
+  private readonly pill = h("div", { class: "pill interactive" }, this.opener);
   private readonly saved: Saved;
   private welcome: Welcome | undefined;
   private composer: Composer | undefined;
@@ -50,12 +50,12 @@ export class Indicator implements Shell {
     this.pill.append(button("Hide Tabwire in this tab", "dismiss", () => this.dismiss(), icon(CROSS)));
     this.dock.element.append(this.pill);
     this.layer.addStyles(styles);
-    this.layer.stage.append(this.dock.element);
+    this.layer.container.append(this.dock.element);
     if (this.saved.open || this.saved.composer) this.loadComposer().catch(() => this.setOpen(false));
   }
 
   intercept(event: Event): void {
-    this.shield.intercept(event);
+    this.inputFilter.intercept(event);
   }
 
   connect(welcome: Welcome | undefined): void {
@@ -71,13 +71,13 @@ export class Indicator implements Shell {
     this.composer?.receive(update);
   }
 
-  makeWayFor(action: string): () => void {
-    const inTheWay = GIVES_INPUT.test(action) || (this.layer.isModal && !UNOBTRUSIVE.test(action));
-    const comeBack = inTheWay ? this.layer.leave() : undefined;
+  beginCommand(action: string): () => void {
+    const mustRelease = GIVES_INPUT.test(action) || (this.layer.isModal && !IGNORES_MODAL.test(action));
+    const restore = mustRelease ? this.layer.releasePage() : undefined;
     this.countCommands(1);
     return () => {
-      comeBack?.();
-      setTimeout(() => this.countCommands(-1), AFTERGLOW_MS);
+      restore?.();
+      setTimeout(() => this.countCommands(-1), ACTIVITY_SHOWN_MS);
     };
   }
 
@@ -130,8 +130,8 @@ export class Indicator implements Shell {
 
   private setOpen(open: boolean): void {
     if (this.saved.open && !open) {
-      this.composer?.putAway();
-      this.layer.leave();
+      this.composer?.clearPage();
+      this.layer.releasePage();
     }
     this.saved.open = open;
     this.opener.ariaExpanded = String(open);

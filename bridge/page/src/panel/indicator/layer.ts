@@ -1,4 +1,4 @@
-// Where the panel lives: one element after <body>, whose closed shadow root draws in the browser's top layer.
+// The root of the panel: one element after <body>, whose closed shadow root draws in the browser's top layer.
 
 import { OWN_TAG } from "../../core/address";
 import { h, sheetOf } from "./elements";
@@ -7,19 +7,19 @@ export class Layer {
   readonly host: HTMLElement = document.createElement(OWN_TAG);
   readonly root: ShadowRoot = this.host.attachShadow({ mode: "closed" });
   /** Covers the viewport and lets the pointer through. Being focusable, it keeps a stray click from blurring to <body>. */
-  readonly stage: HTMLElement = h("div", { class: "stage", popover: "manual", tabindex: "-1" });
+  readonly container: HTMLElement = h("div", { class: "container", popover: "manual", tabindex: "-1" });
   /** The app's element that had the focus before the panel. */
   lastFocused: HTMLElement | undefined;
   /** A native modal makes all else inert, but for a later modal. The panel opens this one to be usable above it. */
-  private readonly gate = h("dialog", { "aria-label": "Tabwire", tabindex: "-1" }, this.stage);
+  private readonly dialog = h("dialog", { "aria-label": "Tabwire", tabindex: "-1" }, this.container);
   private readonly removals = new MutationObserver(() => this.host.isConnected || this.mount());
 
   constructor() {
-    this.root.append(this.gate);
-    document.addEventListener("toggle", ({ target }) => this.followToTop(target as Element), true);
+    this.root.append(this.dialog);
+    document.addEventListener("toggle", ({ target }) => this.stayAbove(target as Element), true);
     // Scroll locks cancel these when they reach the document.
     for (const type of ["wheel", "touchmove"]) {
-      this.stage.addEventListener(type, (event) => event.stopPropagation(), { passive: true });
+      this.container.addEventListener(type, (event) => event.stopPropagation(), { passive: true });
     }
   }
 
@@ -32,37 +32,37 @@ export class Layer {
     if (this.host.isConnected || !body) return;
     html.append(this.host);
     this.hideFromHydration(body);
-    this.gate.close();
-    this.raise();
+    this.dialog.close();
+    this.moveToTop();
     // Frameworks that own the whole document clear it when they fall back to rendering on the client.
     for (const parent of [document, html]) this.removals.observe(parent, { childList: true });
   }
 
   unmount(): void {
-    this.leave();
+    this.releasePage();
     this.removals.disconnect();
     this.host.remove();
   }
 
   get isModal(): boolean {
-    return this.gate.open;
+    return this.dialog.open;
   }
 
   becomeModal(): void {
-    this.gate.close();
+    this.dialog.close();
     // Only for the moment: an element that is mounted with it takes the focus from the page.
-    this.gate.autofocus = true;
-    this.gate.showModal();
-    this.gate.autofocus = false;
-    this.raise();
+    this.dialog.autofocus = true;
+    this.dialog.showModal();
+    this.dialog.autofocus = false;
+    this.moveToTop();
   }
 
   endModal(): void {
-    this.gate.close();
+    this.dialog.close();
   }
 
-  /** Gives the page and the focus back to the app. Returns what takes them again. */
-  leave(): () => void {
+  /** Ends the modal state and returns the focus to the app. Returns a function that undoes both. */
+  releasePage(): () => void {
     const { isModal } = this;
     const focused = this.root.activeElement as HTMLElement | null;
     this.endModal();
@@ -75,22 +75,22 @@ export class Layer {
   }
 
   /** Runs a hit test on the app, which is inert while the panel is modal. */
-  lookThrough<T>(look: () => T): T {
-    const comeBack = this.isModal ? this.leave() : undefined;
+  hitTestApp<T>(hitTest: () => T): T {
+    const restore = this.isModal ? this.releasePage() : undefined;
     try {
-      return look();
+      return hitTest();
     } finally {
-      comeBack?.();
+      restore?.();
     }
   }
 
-  private raise(): void {
-    this.stage.togglePopover(false);
-    this.stage.showPopover();
+  private moveToTop(): void {
+    this.container.togglePopover(false);
+    this.container.showPopover();
   }
 
-  private followToTop(toggled: Element): void {
-    if (this.host.isConnected && toggled.matches(":modal,:popover-open")) this.raise();
+  private stayAbove(toggled: Element): void {
+    if (this.host.isConnected && toggled.matches(":modal,:popover-open")) this.moveToTop();
   }
 
   /** React 18 takes any node after <body> for a mismatch, and finds it through this property alone. */
