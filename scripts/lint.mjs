@@ -1,14 +1,13 @@
 // `npm run lint`: formatters, linters, type checks and generated files.
-import { join } from "node:path";
 import { checkOtherSystems } from "./lib/other-systems.mjs";
-import { installPackages } from "./lib/packages.mjs";
-import { root, run } from "./lib/run.mjs";
+import { installWorkspace } from "./lib/packages.mjs";
+import { run } from "./lib/run.mjs";
 import { APP_PACKAGES, installSystemPackages } from "./lib/system.mjs";
 
 const TYPESCRIPT_PACKAGES = ["bridge/page", "ui"];
 
 if (!installSystemPackages(APP_PACKAGES)) process.exit(1);
-for (const folder of [".", ...TYPESCRIPT_PACKAGES]) installPackages(join(root, folder));
+installWorkspace("checks");
 
 run("cargo", ["fmt", "--all", "--check"]);
 run("npm", ["exec", "--no", "--", "biome", "ci", "--error-on-warnings"]);

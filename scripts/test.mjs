@@ -4,7 +4,7 @@ import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { parseArgs } from "node:util";
 import { build } from "./lib/cargo.mjs";
-import { installPackages } from "./lib/packages.mjs";
+import { installPackages, installWorkspace } from "./lib/packages.mjs";
 import { root, run } from "./lib/run.mjs";
 import { APP_PACKAGES, installSystemPackages, TEST_PACKAGES } from "./lib/system.mjs";
 
@@ -19,7 +19,7 @@ function testsIn(folder) {
 }
 
 if (!installSystemPackages([...APP_PACKAGES, ...TEST_PACKAGES])) process.exit(1);
-installPackages(root);
+installWorkspace("checks");
 installPackages(join(root, "tests"));
 build("tabwire", "debug");
 

@@ -3,7 +3,7 @@
 use std::{env, path::Path, process::Command};
 
 fn main() {
-    for input in ["ui/src", "ui/build.mjs", "ui/package-lock.json", "icons"] {
+    for input in ["ui/src", "ui/build.mjs", "package-lock.json", "icons"] {
         println!("cargo::rerun-if-changed=../{input}");
     }
     let output = Path::new(&env::var_os("OUT_DIR").expect("cargo sets OUT_DIR")).join("window");

@@ -1,11 +1,11 @@
 // Bundles the window into the folder given.
 import { copyFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
-import { installPackages } from "../scripts/lib/packages.mjs";
+import { installWorkspace } from "../scripts/lib/packages.mjs";
 
 const here = import.meta.dirname;
 const outdir = process.argv[2];
-installPackages(here);
+installWorkspace("build");
 const { build } = await import("esbuild");
 
 rmSync(outdir, { recursive: true, force: true });
@@ -19,4 +19,4 @@ await build({
   outdir,
 });
 // The font's licence must travel with it.
-copyFileSync(join(here, "node_modules/@fontsource-variable/inter/LICENSE"), join(outdir, "inter-licence.txt"));
+copyFileSync(new URL("LICENSE", import.meta.resolve("@fontsource-variable/inter")), join(outdir, "inter-licence.txt"));

@@ -3,8 +3,8 @@
 use std::{env, path::Path, process::Command};
 
 fn main() {
-    for input in ["src", "build.mjs", "package-lock.json"] {
-        println!("cargo::rerun-if-changed=../page/{input}");
+    for input in ["page/src", "page/build.mjs", "../package-lock.json"] {
+        println!("cargo::rerun-if-changed=../{input}");
     }
     let output = Path::new(&env::var_os("OUT_DIR").expect("cargo sets OUT_DIR")).join("page");
     match Command::new("node").arg("../page/build.mjs").arg(output).status() {

@@ -1,11 +1,11 @@
 // Bundles the page script into the folder given: tabwire.js, and one module for each file in src/lazy.
 import { readdirSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { installPackages } from "../../scripts/lib/packages.mjs";
+import { installWorkspace } from "../../scripts/lib/packages.mjs";
 
 const here = import.meta.dirname;
 const outdir = process.argv[2];
-installPackages(here);
+installWorkspace("build");
 const { build } = await import("esbuild");
 
 /**

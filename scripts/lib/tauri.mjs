@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { targetFolder } from "./cargo.mjs";
-import { installPackages } from "./packages.mjs";
+import { installWorkspace } from "./packages.mjs";
 import { root, run } from "./run.mjs";
 
 const folder = join(root, "src-tauri");
@@ -10,7 +10,7 @@ const folder = join(root, "src-tauri");
  * @param {string[]} args
  */
 export function tauri(...args) {
-  installPackages(folder);
+  installWorkspace("tauri");
   const env = { ...process.env, CARGO_TARGET_DIR: targetFolder };
-  run(process.execPath, [join(folder, "node_modules/@tauri-apps/cli/tauri.js"), ...args], { cwd: folder, env });
+  run(process.execPath, [join(root, "node_modules/@tauri-apps/cli/tauri.js"), ...args], { cwd: folder, env });
 }
