@@ -6,6 +6,7 @@ fn main() {
     for input in ["page/src", "page/build.mjs", "../package-lock.json"] {
         println!("cargo::rerun-if-changed=../{input}");
     }
+    println!("cargo::rerun-if-changed=../redact/names.json");
     let output = Path::new(&env::var_os("OUT_DIR").expect("cargo sets OUT_DIR")).join("page");
     match Command::new("node").arg("../page/build.mjs").arg(output).status() {
         Ok(status) if status.success() => {}

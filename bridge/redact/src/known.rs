@@ -1,4 +1,4 @@
-//! The secrets seen lately, so that they keep their marks and are caught where nothing else gives them away.
+//! The secrets seen lately, so that they keep their marks and are also found where they have no name.
 
 use std::{
     collections::{HashMap, VecDeque},
@@ -21,14 +21,14 @@ const URI_COMPONENT: &AsciiSet =
 type Head = [u8; HEAD];
 
 #[derive(Default)]
-pub(super) struct Known {
+pub(super) struct KnownSecrets {
     marks: HashMap<Arc<str>, Arc<str>>,
     oldest_first: VecDeque<Arc<str>>,
     bytes: usize,
     learned: u64,
     spellings: HashMap<Head, Vec<Spelling>>,
     /// How many spellings start with each pair of bytes: most positions of a text stop here.
-    openings: Vec<u16>,
+    pair_counts: Vec<u16>,
 }
 
 struct Spelling {
@@ -36,7 +36,7 @@ struct Spelling {
     mark: Arc<str>,
 }
 
-impl Known {
+impl KnownSecrets {
     pub fn mark_of(&self, secret: &str) -> Option<&str> {
         self.marks.get(secret).map(|mark| &**mark)
     }
@@ -53,9 +53,9 @@ impl Known {
         let (secret, mark): (Arc<str>, Arc<str>) = (secret.into(), mark.into());
         if look_for && is_distinctive(&secret) {
             self.learned += 1;
-            self.openings.resize(1 << 14, 0);
+            self.pair_counts.resize(1 << 14, 0);
             for text in spellings(&secret) {
-                self.openings[opening(text.as_bytes())] += 1;
+                self.pair_counts[first_pair(text.as_bytes())] += 1;
                 self.spellings.entry(head(&text)).or_default().push(Spelling { text, mark: mark.clone() });
             }
         }
@@ -72,12 +72,12 @@ impl Known {
         self.marks.remove(&secret);
         self.bytes -= secret.len();
         for text in spellings(&secret).into_iter().filter(|text| text.len() >= HEAD) {
-            let Some(alike) = self.spellings.get_mut(&head(&text)) else { continue };
-            if let Some(index) = alike.iter().position(|spelling| spelling.text == text) {
-                alike.remove(index);
-                self.openings[opening(text.as_bytes())] -= 1;
+            let Some(candidates) = self.spellings.get_mut(&head(&text)) else { continue };
+            if let Some(index) = candidates.iter().position(|spelling| spelling.text == text) {
+                candidates.remove(index);
+                self.pair_counts[first_pair(text.as_bytes())] -= 1;
             }
-            if alike.is_empty() {
+            if candidates.is_empty() {
                 self.spellings.remove(&head(&text));
             }
         }
@@ -90,15 +90,16 @@ impl Known {
         }
         let mut resume = 0;
         for (at, window) in text.as_bytes().windows(HEAD).enumerate() {
-            if self.openings[opening(window)] == 0 || at < resume {
+            if self.pair_counts[first_pair(window)] == 0 || at < resume {
                 continue;
             }
-            let Some(alike) = self.spellings.get(window) else { continue };
-            let whole = alike.iter().filter(|spelling| stands_at(text, at, &spelling.text));
+            let Some(candidates) = self.spellings.get(window) else { continue };
+            let whole = candidates.iter().filter(|spelling| occurs_at(text, at, &spelling.text));
             if let Some(spelling) = whole.max_by_key(|spelling| spelling.text.len()) {
                 resume = at + spelling.text.len();
                 found.push((at..resume, spelling.mark.to_string()));
-            } else if let Some(length) = alike.iter().find_map(|spelling| cut_length(&text[at..], &spelling.text)) {
+            } else if let Some(length) = candidates.iter().find_map(|spelling| cut_length(&text[at..], &spelling.text))
+            {
                 resume = at + length;
                 found.push((at..resume, format!("{MARK_START}partial]")));
             }
@@ -111,11 +112,11 @@ fn head(text: &str) -> Head {
     *text.as_bytes().first_chunk().expect("distinctive secrets are long enough")
 }
 
-fn opening(bytes: &[u8]) -> usize {
+fn first_pair(bytes: &[u8]) -> usize {
     usize::from(bytes[0] & 0x7f) << 7 | usize::from(bytes[1] & 0x7f)
 }
 
-/// Looking for a password like "password" or "123456" would mangle ordinary text, and so give it away.
+/// Looking for a password like "password" or "123456" would mangle ordinary text, and so reveal it.
 fn is_distinctive(secret: &str) -> bool {
     let is_word = secret.chars().all(char::is_alphabetic);
     secret.chars().any(char::is_alphabetic) && secret.len() >= if is_word { 11 } else { HEAD }
@@ -137,7 +138,7 @@ fn spellings(secret: &str) -> Vec<String> {
 }
 
 /// A short secret inside a longer word is chance.
-fn stands_at(text: &str, at: usize, secret: &str) -> bool {
+fn occurs_at(text: &str, at: usize, secret: &str) -> bool {
     let Some(after) = text[at..].strip_prefix(secret) else { return false };
     secret.len() >= 12 || starts_word(text, at) && !after.starts_with(|next: char| next.is_ascii_alphanumeric())
 }

@@ -1,12 +1,12 @@
 //! Replaces credentials with short, stable marks such as `[redacted:token:32ch:9f2c1a]`.
 
-mod allowance;
 #[cfg(test)]
 mod fuzz;
 mod json_text;
 mod known;
 mod names;
 mod pairs;
+mod scan_budget;
 mod shapes;
 mod structured;
 #[cfg(test)]
@@ -24,7 +24,7 @@ use parking_lot::RwLock;
 use siphasher::sip::SipHasher13;
 
 use json_text::JsonText;
-use known::Known;
+use known::KnownSecrets;
 use names::Name;
 
 const MARK_START: &str = "[redacted:";
@@ -35,20 +35,20 @@ const MAX_PASSES: usize = 4;
 pub struct Redactor {
     fingerprints: SipHasher13,
     enabled: AtomicBool,
-    known: RwLock<Known>,
+    known: RwLock<KnownSecrets>,
 }
 
 /// A secret, and the bytes that spell it in some text.
-struct Find<'a> {
+struct Finding<'a> {
     span: Range<usize>,
     kind: &'static str,
-    /// Free of the text's escapes, so that it is the same wherever it stands.
+    /// Free of the text's escapes, so that it is the same wherever it occurs.
     secret: Cow<'a, str>,
     /// Put around the mark, where it replaces a JSON number.
     quote: &'a str,
 }
 
-impl<'a> Find<'a> {
+impl<'a> Finding<'a> {
     fn verbatim(text: &'a str, span: Range<usize>, kind: &'static str) -> Self {
         Self { secret: text[span.clone()].into(), span, kind, quote: "" }
     }
@@ -85,7 +85,7 @@ impl Redactor {
         self.named_prefix(names::classify(name), value, limit)
     }
 
-    /// A mark changes how the text around it reads, which may bring another secret to light.
+    /// A mark changes how the text around it reads, so another pass may find another secret.
     fn named_prefix<'a>(&self, name: Option<Name>, text: &'a str, limit: usize) -> Cow<'a, str> {
         let mut redacted = self.one_pass(name, text, limit);
         for _ in 1..MAX_PASSES {
@@ -117,7 +117,7 @@ impl Redactor {
         redacted.into()
     }
 
-    /// The mark for a value that is known to be secret. From now on it is redacted wherever it turns up.
+    /// The mark for a value that is known to be secret. From now on it is redacted wherever it occurs.
     pub fn mark(&self, kind: &str, secret: &str) -> String {
         if !self.is_enabled() || secret.is_empty() || shapes::is_mark(secret) {
             return secret.to_owned();
@@ -130,12 +130,12 @@ impl Redactor {
         let fingerprint = self.fingerprints.hash(secret.as_bytes()) & 0xff_ffff;
         let expiry = shapes::jwt_expiry(secret).map(|time| format!(":exp-{time}")).unwrap_or_default();
         let mark = format!("{MARK_START}{kind}:{length}ch:{fingerprint:06x}{expiry}]");
-        // A cookie with no telling name often holds an id that the app shows elsewhere.
+        // A cookie with an ordinary name often holds an id that the app shows elsewhere.
         self.known.write().remember(secret, &mark, kind != names::COOKIE);
         mark
     }
 
-    /// Runs `redact` once more if it met a new secret, which may also stand in a part that it had passed.
+    /// Runs `redact` once more if it found a new secret, which may also occur in a part that it had passed.
     pub fn thoroughly(&self, mut redact: impl FnMut()) {
         let learned = self.known.read().learned();
         redact();
@@ -152,20 +152,20 @@ impl Redactor {
         let is_unmarked = |span: &Range<usize>| {
             marks.get(marks.partition_point(|mark| mark.end <= span.start)).is_none_or(|mark| mark.start >= span.end)
         };
-        let mut finds = Vec::new();
+        let mut findings = Vec::new();
         if let Some(name) = name {
-            pairs::find_in_value(text, 0..text.len(), name, &mut finds);
+            pairs::find_in_value(text, 0..text.len(), name, &mut findings);
         }
-        pairs::find(text, &mut finds);
-        shapes::find(text, &mut finds);
+        pairs::find(text, &mut findings);
+        shapes::find(text, &mut findings);
         let json = LazyCell::new(|| JsonText::read(text));
         let fit = |span: Range<usize>| json.as_ref().map_or(Some(span.clone()), |json| json.fit(&span));
-        let replacement = |Find { span, kind, secret, quote }| {
+        let replacement = |Finding { span, kind, secret, quote }| {
             // A number becomes a string of its own.
             let span = if quote == "\"" { span } else { fit(span)? };
             is_unmarked(&span).then(|| (span, format!("{quote}{}{quote}", self.mark(kind, &secret))))
         };
-        let mut replacements: Vec<Replacement> = finds.into_iter().filter_map(replacement).collect();
+        let mut replacements: Vec<Replacement> = findings.into_iter().filter_map(replacement).collect();
         let known = self.known.read().find(text).into_iter();
         replacements.extend(known.filter_map(|(span, mark)| Some((fit(span).filter(is_unmarked)?, mark))));
         replacements

@@ -1,4 +1,4 @@
-//! Secrets that their name gives away: `"password":"…"`, `?token=…`, `Cookie: …`, `API_KEY=…`.
+//! Finds secrets by their names: `"password":"…"`, `?token=…`, `Cookie: …`, `API_KEY=…`.
 
 use std::{borrow::Cow, ops::Range, sync::LazyLock};
 
@@ -6,15 +6,15 @@ use percent_encoding::percent_decode_str;
 use regex::Regex;
 
 use super::{
-    Find,
-    allowance::Allowance,
-    names::{self, COOKIE, Name, PASSWORD, STEMS, TOKEN},
+    Finding,
+    names::{self, COOKIE, KEYWORDS, Name, PASSWORD, TOKEN},
+    scan_budget::ScanBudget,
 };
 
-/// From the telling part of a name to where its value starts.
+/// From the keyword in a name to where its value starts.
 static NAMED: LazyLock<Regex> = LazyLock::new(|| {
     let pattern = format!(
-        r#"(?ix-u) (?:{STEMS}) [\w-]* (?: \] | %5D )?
+        r#"(?ix-u) (?:{KEYWORDS}) [\w-]* (?: \] | %5D )?
         (?: \\*" (?: , | :\x20?\{{ ) \x20? \\*"value )?   # "name":"password","value":… and "token":{{"value":…
         (?: \\*["'] | &quot; )?
         (?: \x20? (?: => | [:=] ) \x20* | %3D | \r\n\r\n )  # a blank line in a multipart body"#
@@ -22,13 +22,13 @@ static NAMED: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(&pattern).expect("the pattern is valid")
 });
 
-pub(super) fn find<'a>(text: &'a str, finds: &mut Vec<Find<'a>>) {
-    let (mut at, allowance) = (0, &Allowance::new(text));
+pub(super) fn find<'a>(text: &'a str, findings: &mut Vec<Finding<'a>>) {
+    let (mut at, budget) = (0, &ScanBudget::new(text));
     while let Some(named) = NAMED.find_at(text, at) {
         let start = text[..named.start()].trim_end_matches(is_name_letter).len();
-        let link = named.as_str().trim_start_matches(is_name_letter);
-        let end = named.end() - link.len();
-        let link = link.trim_start_matches(']').trim_start_matches("%5D");
+        let separator = named.as_str().trim_start_matches(is_name_letter);
+        let end = named.end() - separator.len();
+        let separator = separator.trim_start_matches(']').trim_start_matches("%5D");
         // The tail of an escape such as `\n` or `%26` is no part of the name.
         let start = match text.as_bytes()[..start] {
             [.., b'\\'] => start + 1,
@@ -37,28 +37,28 @@ pub(super) fn find<'a>(text: &'a str, finds: &mut Vec<Find<'a>>) {
         };
         at = named.end();
         if let Some(name) = names::classify(&text[start..end]) {
-            let (before, quote) = (&text[..start], leading_quote(link));
-            let pair = Pair { text, name, before, quote, link, value_at: at, allowance };
-            at = pair.find(finds).unwrap_or(at);
+            let (before, quote) = (&text[..start], leading_quote(separator));
+            let pair = Pair { text, name, before, quote, separator, value_at: at, budget };
+            at = pair.find(findings).unwrap_or(at);
         }
     }
 }
 
 /// The secrets in `text[span]`, which is the whole value of `name`.
-pub(super) fn find_in_value<'a>(text: &'a str, span: Range<usize>, name: Name, finds: &mut Vec<Find<'a>>) {
+pub(super) fn find_in_value<'a>(text: &'a str, span: Range<usize>, name: Name, findings: &mut Vec<Finding<'a>>) {
     let value = &text[span.clone()];
     match name {
         Name::Authorization => {
             let scheme = value.split_once(' ').filter(|(scheme, _)| is_scheme(scheme));
             let secret = scheme.map_or(value, |(_, secret)| secret.trim_start());
-            if !names::is_no_secret(secret) && !is_scheme(secret) {
+            if !names::is_placeholder(secret) && !is_scheme(secret) {
                 // "Bearer Bearer …" is a common bug, and must stay visible.
                 let secret = secret.trim_start_matches("Bearer ");
-                finds.push(Find::verbatim(text, span.end - secret.len()..span.end, TOKEN));
+                findings.push(Finding::verbatim(text, span.end - secret.len()..span.end, TOKEN));
             }
         }
-        Name::Cookie | Name::SetCookie => find_in_cookies(text, span, name, finds),
-        _ => finds.extend(names::kind_under(name, value, false).map(|kind| Find::verbatim(text, span, kind))),
+        Name::Cookie | Name::SetCookie => find_in_cookies(text, span, name, findings),
+        _ => findings.extend(names::kind_under(name, value, false).map(|kind| Finding::verbatim(text, span, kind))),
     }
 }
 
@@ -69,7 +69,7 @@ fn is_scheme(word: &str) -> bool {
 }
 
 /// Names, attributes and short settings such as `theme=dark` stay.
-fn find_in_cookies<'a>(text: &'a str, span: Range<usize>, header: Name, finds: &mut Vec<Find<'a>>) {
+fn find_in_cookies<'a>(text: &'a str, span: Range<usize>, header: Name, findings: &mut Vec<Finding<'a>>) {
     let mut end = span.start;
     for part in text[span].split_inclusive([';', ',', '\n']) {
         end += part.len();
@@ -79,14 +79,14 @@ fn find_in_cookies<'a>(text: &'a str, span: Range<usize>, header: Name, finds: &
             .iter()
             .any(|attribute| attribute.eq_ignore_ascii_case(name.trim()));
         let kind = match names::classify(name) {
-            _ if names::is_no_secret(value) || header == Name::SetCookie && is_attribute => continue,
+            _ if names::is_placeholder(value) || header == Name::SetCookie && is_attribute => continue,
             Some(_) => TOKEN,
             None if value.len() >= 12 => COOKIE,
             None => continue,
         };
         let value_end = end - (part.len() - cookie.len());
         let secret = percent_decode_str(value).decode_utf8_lossy();
-        finds.push(Find { span: value_end - value.len()..value_end, kind, secret, quote: "" });
+        findings.push(Finding { span: value_end - value.len()..value_end, kind, secret, quote: "" });
     }
 }
 
@@ -97,77 +97,77 @@ struct Pair<'a, 'b> {
     /// The quote that closes the name, with its backslashes.
     quote: &'a str,
     /// All between the name and the value.
-    link: &'a str,
+    separator: &'a str,
     value_at: usize,
-    allowance: &'b Allowance,
+    budget: &'b ScanBudget,
 }
 
 impl<'a> Pair<'a, '_> {
     /// Returns where the search goes on, if that is past the value's start.
-    fn find(&self, finds: &mut Vec<Find<'a>>) -> Option<usize> {
+    fn find(&self, findings: &mut Vec<Finding<'a>>) -> Option<usize> {
         let rest = &self.text[self.value_at..];
         let is_conditional = self.before.strip_suffix(self.quote).is_some_and(|before| before.ends_with("? "));
-        let is_label = self.link.contains("value") && !self.before.ends_with('"');
+        let is_label = self.separator.contains("value") && !self.before.ends_with('"');
         let is_syntax_error = self.before.ends_with("nexpected ");
         if is_conditional || is_label || is_syntax_error || rest.starts_with('=') {
             return None;
         }
-        let found = finds.len();
+        let found = findings.len();
         if rest.starts_with('[') && !self.quote.is_empty() {
             let mut end = self.value_at;
             while let Some(item) = self.text[end..].strip_prefix(['[', ',']).map(str::trim_start)
-                && let Some(item_end) = self.find_quoted(self.text.len() - item.len(), finds)
+                && let Some(item_end) = self.find_quoted(self.text.len() - item.len(), findings)
             {
                 end = item_end;
             }
         } else if !leading_quote(rest).is_empty() {
-            self.find_quoted(self.value_at, finds);
-        } else if self.link.ends_with('\n') {
+            self.find_quoted(self.value_at, findings);
+        } else if self.separator.ends_with('\n') {
             let length = rest.find('\r').filter(|_| self.before.ends_with("name=\""))?;
-            find_in_value(self.text, self.value_at..self.value_at + length, self.name, finds);
+            find_in_value(self.text, self.value_at..self.value_at + length, self.name, findings);
         } else {
-            self.find_bare(finds);
+            self.find_bare(findings);
         }
-        finds[found..].last().map(|find| find.span.end)
+        findings[found..].last().map(|finding| finding.span.end)
     }
 
     /// Returns the end of the string that starts at `at`, if there is a whole one.
-    fn find_quoted(&self, at: usize, finds: &mut Vec<Find<'a>>) -> Option<usize> {
+    fn find_quoted(&self, at: usize, findings: &mut Vec<Finding<'a>>) -> Option<usize> {
         let quote = leading_quote(&self.text[at..]);
         let start = at + quote.len();
-        let rest = self.allowance.reach(&self.text[start..]);
+        let rest = self.budget.limit(&self.text[start..]);
         // In `log("token:", x)` the quote closes the string that the name is in.
         let closes = quote != self.quote && rest.starts_with([',', ':', ']', '}'])
             || self.quote.is_empty() && rest.starts_with([' ', ';', '+', ')', '>', '\n', '\\']);
-        let is_stray = quote != self.quote && !self.before.ends_with(self.quote);
-        if quote.is_empty() || closes || is_stray {
+        let is_unmatched = quote != self.quote && !self.before.ends_with(self.quote);
+        if quote.is_empty() || closes || is_unmatched {
             return None;
         }
-        let (found, end) = (finds.len(), start + quoted_length(rest, quote));
-        self.allowance.spend(end - start);
-        find_in_value(self.text, start..end, self.name, finds);
-        for find in &mut finds[found..] {
+        let (found, end) = (findings.len(), start + quoted_length(rest, quote));
+        self.budget.spend(end - start);
+        find_in_value(self.text, start..end, self.name, findings);
+        for finding in &mut findings[found..] {
             for _ in 0..quote.len().ilog2() + 1 {
-                if find.secret.contains('\\')
-                    && let Ok(plain) = serde_json::from_str::<String>(&format!("\"{}\"", find.secret))
+                if finding.secret.contains('\\')
+                    && let Ok(plain) = serde_json::from_str::<String>(&format!("\"{}\"", finding.secret))
                 {
-                    find.secret = plain.into();
+                    finding.secret = plain.into();
                 }
             }
         }
         self.text[end..].starts_with(quote).then_some(end + quote.len())
     }
 
-    fn find_bare(&self, finds: &mut Vec<Find<'a>>) {
-        let rest = self.allowance.reach(&self.text[self.value_at..]);
+    fn find_bare(&self, findings: &mut Vec<Finding<'a>>) {
+        let rest = self.budget.limit(&self.text[self.value_at..]);
         let up_to = |stops: &[char]| {
             let length = rest.find(stops).unwrap_or(rest.len());
-            self.allowance.spend(length);
+            self.budget.spend(length);
             &rest[..length]
         };
         let span = |value: &str| self.value_at..self.value_at + value.len();
         let is_header = matches!(self.name, Name::Authorization | Name::Cookie | Name::SetCookie);
-        if is_header && self.quote.is_empty() && self.link != "=" {
+        if is_header && self.quote.is_empty() && self.separator != "=" {
             let line = up_to(&['\r', '\n', '"', '\'', '\\', '`', '<']).trim_end();
             let mut words = line.split(' ');
             let first = words.next().unwrap_or_default();
@@ -179,13 +179,13 @@ impl<'a> Pair<'a, '_> {
                 Name::Authorization => return,
                 _ => line,
             };
-            return find_in_value(self.text, span(value), self.name, finds);
+            return find_in_value(self.text, span(value), self.name, findings);
         }
         let name = if self.name == Name::Authorization { Name::Secret(TOKEN) } else { self.name };
 
         let word = up_to(&[' ', '\t', '\r', '\n', '"', '\\', '`', '<', '>', '&']);
-        let is_nested = self.link.starts_with('%');
-        let is_assigned = self.link == "=" || is_nested;
+        let is_nested = self.separator.starts_with('%');
+        let is_assigned = self.separator == "=" || is_nested;
         let in_url = is_nested
             || is_assigned && (self.before.ends_with(['?', '&', '#', '[']) || self.before.ends_with("&amp;"))
             || is_assigned && (self.before.is_empty() || rest[word.len()..].starts_with('&'));
@@ -210,7 +210,7 @@ impl<'a> Pair<'a, '_> {
         }
         let secret = if in_url { decode_form(value, name) } else { value.into() };
         let quote = if is_json_number { self.quote } else { "" };
-        finds.extend(names::kind_under(name, &secret, in_url).map(|kind| Find {
+        findings.extend(names::kind_under(name, &secret, in_url).map(|kind| Finding {
             span: span(value),
             kind,
             secret,

@@ -1,4 +1,4 @@
-//! Secrets that their shape gives away: JWTs, vendors' keys, private keys, passwords in URLs and in form fields.
+//! Finds secrets by their shape: JWTs, vendors' keys, private keys, passwords in URLs and in form fields.
 
 use std::{ops::Range, sync::LazyLock};
 
@@ -8,10 +8,10 @@ use regex::Regex;
 use time::{OffsetDateTime, format_description::well_known::Rfc3339};
 
 use super::{
-    Find, MARK_START,
-    allowance::Allowance,
+    Finding, MARK_START,
     names::{self, Name, PASSWORD, TOKEN},
     pairs,
+    scan_budget::ScanBudget,
 };
 
 static SHAPES: LazyLock<Regex> = LazyLock::new(|| {
@@ -26,38 +26,38 @@ static SHAPES: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(pattern).expect("the pattern is valid")
 });
 
-pub(super) fn find<'a>(text: &'a str, finds: &mut Vec<Find<'a>>) {
-    let (mut at, allowance) = (0, Allowance::new(text));
+pub(super) fn find<'a>(text: &'a str, findings: &mut Vec<Finding<'a>>) {
+    let (mut at, budget) = (0, ScanBudget::new(text));
     while let Some(shape) = SHAPES.find_at(text, at) {
-        let (found, Range { start, end }, count) = (shape.as_str(), shape.range(), finds.len());
+        let (found, Range { start, end }, count) = (shape.as_str(), shape.range(), findings.len());
         if found.starts_with('<') {
-            let tag = allowance.reach(&text[end..]);
-            allowance.spend(find_in_tag(&text[..end + tag.len()], end, finds) - end);
+            let tag = budget.limit(&text[end..]);
+            budget.spend(find_in_tag(&text[..end + tag.len()], end, findings) - end);
         } else if let Some(login) = found.strip_prefix("://") {
             let password = login[..login.len() - 1].split_once(':').map_or("", |(_, password)| password);
             let secret = percent_decode_str(password).decode_utf8_lossy();
-            if !names::is_no_secret(password) {
-                finds.push(Find { span: end - 1 - password.len()..end - 1, kind: PASSWORD, secret, quote: "" });
+            if !names::is_placeholder(password) {
+                findings.push(Finding { span: end - 1 - password.len()..end - 1, kind: PASSWORD, secret, quote: "" });
             }
         } else if let Some(body) = found.strip_prefix("PRIVATE KEY-----") {
             let key = body.trim_end_matches('\\');
             if key.len() >= 32 {
-                finds.push(Find::verbatim(text, end - body.len()..end - body.len() + key.len(), "key"));
+                findings.push(Finding::verbatim(text, end - body.len()..end - body.len() + key.len(), "key"));
             }
         } else if let Some(rest) = found[1..].strip_prefix("earer") {
             let token = rest.trim_start_matches("%20").trim_start();
             let secret = token.trim_end_matches('.');
             if names::looks_random(secret) || secret.len() >= 24 {
-                finds.push(Find::verbatim(text, end - token.len()..end - token.len() + secret.len(), TOKEN));
+                findings.push(Finding::verbatim(text, end - token.len()..end - token.len() + secret.len(), TOKEN));
             }
         } else if starts_word(text, start)
             && let Some(kind) = kind_by_prefix(found)
         {
-            finds.push(Find::verbatim(text, start..end, kind));
+            findings.push(Finding::verbatim(text, start..end, kind));
         }
         // What proves to be no secret may hold one: the `sk-` of `task-ghp_…`.
-        allowance.spend(found.len());
-        at = if finds.len() == count && !allowance.is_spent() { start + 1 } else { end };
+        budget.spend(found.len());
+        at = if findings.len() == count && !budget.is_spent() { start + 1 } else { end };
     }
 }
 
@@ -78,7 +78,7 @@ fn kind_by_prefix(found: &str) -> Option<&'static str> {
     (is_key && found.bytes().any(|byte| byte.is_ascii_digit() || byte.is_ascii_uppercase())).then_some("key")
 }
 
-/// The kind that a secret's own shape tells, which holds wherever it stands.
+/// The kind that follows from a secret's own shape, whatever its name.
 pub(super) fn kind_of(secret: &str) -> Option<&'static str> {
     (secret.starts_with("eyJ") && secret.contains('.')).then_some("jwt")
 }
@@ -90,7 +90,7 @@ pub(super) fn jwt_expiry(secret: &str) -> Option<String> {
 }
 
 /// The value of a password field, and of a field or meta tag that is named like a secret. Returns how far it read.
-fn find_in_tag<'a>(text: &'a str, mut at: usize, finds: &mut Vec<Find<'a>>) -> usize {
+fn find_in_tag<'a>(text: &'a str, mut at: usize, findings: &mut Vec<Finding<'a>>) -> usize {
     let (mut name, mut value) = (None, None);
     while let Some(length) = text[at..].find(['=', '>', '<'])
         && text[at + length..].starts_with('=')
@@ -104,14 +104,14 @@ fn find_in_tag<'a>(text: &'a str, mut at: usize, finds: &mut Vec<Find<'a>>) -> u
         match (attribute, &text[start..at]) {
             ("type", "checkbox" | "radio" | "submit" | "button") => return at,
             ("type" | "name" | "id" | "autocomplete", label) => {
-                name = name.or(names::classify(label).filter(|name| matches!(name, Name::Secret(_) | Name::Doubtful)));
+                name = name.or(names::classify(label).filter(|name| matches!(name, Name::Secret(_) | Name::Ambiguous)));
             }
             ("value" | "content", written) if !written.starts_with('{') => value = Some(start..at),
             _ => {}
         }
     }
     if let (Some(name), Some(value)) = (name, value) {
-        pairs::find_in_value(text, value, name, finds);
+        pairs::find_in_value(text, value, name, findings);
     }
     at
 }

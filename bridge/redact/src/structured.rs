@@ -14,7 +14,7 @@ impl Redactor {
         self.values(std::slice::from_mut(value));
     }
 
-    /// Redacts a list in which a label may announce the next item, as in `console.log("token:", token)`.
+    /// Redacts a list in which a label may name the next item, as in `console.log("token:", token)`.
     pub fn values(&self, values: &mut [Value]) {
         if self.is_enabled() {
             self.thoroughly(|| self.list(None, values));
@@ -38,23 +38,23 @@ impl Redactor {
     }
 
     fn list(&self, name: Option<Name>, items: &mut [Value]) {
-        let mut announced = None;
+        let mut previous_label = None;
         for item in items {
             let is_plausible = item.as_str().is_some_and(names::looks_random);
-            let by_label = announced.and_then(|(name, is_certain)| (is_certain || is_plausible).then_some(name));
+            let by_label = previous_label.and_then(|(name, is_certain)| (is_certain || is_plausible).then_some(name));
             self.named(by_label.filter(|_| item.is_string()).or(name), item);
-            announced = item.as_str().and_then(label);
+            previous_label = item.as_str().and_then(label);
         }
     }
 
     fn fields(&self, name: Option<Name>, fields: &mut Map<String, Value>) {
         // `{name: "password", value}` and `{token: {value}}` name their value from beside it and from above.
         let named_by = |key| names::classify(fields.get(key)?.as_str()?);
-        let beside =
+        let by_sibling =
             named_by("name").or(named_by("key")).or(named_by("type").filter(|it| *it == Name::Secret(PASSWORD)));
         let mut has_secret_key = false;
         for (key, value) in fields.iter_mut() {
-            let inherited = if key == "value" { beside.or(name) } else { None };
+            let inherited = if key == "value" { by_sibling.or(name) } else { None };
             self.named(names::classify(key).or(inherited), value);
             has_secret_key |= matches!(self.text(key), Cow::Owned(_));
         }

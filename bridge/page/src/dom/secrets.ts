@@ -1,10 +1,22 @@
 // Which form fields hold a credential. Their values go to the hub only to be replaced by a mark.
 
+import names from "../../../redact/names.json";
 import { rootsBelow } from "./tree";
 
 const SECRET_AUTOCOMPLETE = /password|one-time-code|cc-number|cc-csc/i;
-const SECRET_NAME =
-  /passw(or)?d|passphrase|passcode|secret|token(?!s|i[sz])|api.?key|private.?key|[cx]srf|card.?number|(^|[^a-z])(pwd|pass|pin|otp|cvv|cvc)($|[^a-z])/i;
+const SHORT_WORDS = [...names.passwordAbbreviations, ...names.shortCodes, ...names.pins];
+const SECRET_NAME = new RegExp(
+  [
+    ...names.passwords,
+    ...names.secrets,
+    ...names.forgeryTokens,
+    ...names.tokens.map((word) => `${word}(?!s|i[sz])`),
+    ...names.keyQualifiers.map((word) => `${word}.?key`),
+    ...names.cardNumbers.map((words) => words.replace(" ", ".?")),
+    `(^|[^a-z])(${SHORT_WORDS.join("|")})($|[^a-z])`,
+  ].join("|"),
+  "i",
+);
 const HOLDS_NO_TEXT = /^(checkbox|radio|button|submit|reset|image|file|range|color)$/;
 
 /** Goes by name too, since a "show password" button turns the field into a plain one. */
