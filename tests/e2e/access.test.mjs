@@ -150,8 +150,12 @@ test("the type error takes in what a server and a build call an error", async (t
   await own.call("proc", { action: "start", script: "check" });
   const page = await wirePage(world, { tab: "errs", port: own.port });
   page.serve(() => null);
-  const build = (text, level) => [Date.now(), { type: "build", text, level }];
-  await report(page, build("hot update"), build("bad token", "error"));
+  const build = (event) => [Date.now(), { type: "build", ...event }];
+  await report(
+    page,
+    build({ kind: "update", files: [], reload: false }),
+    build({ kind: "error", message: "bad token" }),
+  );
   const errors = await timeline(own, { types: ["error"] });
   assert.match(errors, /process error "Error: no database"\n.*build error "bad token"/);
   assert.doesNotMatch(errors, /"fine"|hot update/);

@@ -2,15 +2,13 @@
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize, de::IntoDeserializer};
-use tabwire_protocol::wire::events::{Event, Level, Remark};
-
-/// What a page gives as the error of a request that the app itself called off.
-const ABORTED: &str = "aborted";
+use tabwire_protocol::wire::events::{Actor, Event, is_failed_request};
 
 #[derive(Debug)]
 pub struct Entry {
     /// When it happened; for a request, when it started.
     pub ts: u64,
+    pub actor: Actor,
     pub event: Event,
     /// The journal's cursor when this was last updated.
     pub cursor: u64,
@@ -44,6 +42,31 @@ pub enum Kind {
     DesignChat,
 }
 
+impl Kind {
+    fn of(event: &Event) -> Self {
+        match event {
+            Event::Console(_) => Self::Console,
+            Event::Http(_) => Self::Http,
+            Event::Navigation(_) => Self::Navigation,
+            Event::Websocket(_) => Self::Websocket,
+            Event::Performance(_) => Self::Performance,
+            Event::Custom(_) => Self::Custom,
+            Event::Mutation(_) => Self::Mutation,
+            Event::Build(_) => Self::Build,
+            Event::Process(_) => Self::Process,
+            Event::Screenshot(_) => Self::Screenshot,
+            Event::PanelMessage(_) => Self::PanelMessage,
+            Event::DesignState(_) => Self::DesignState,
+            Event::DesignRequest(_) => Self::DesignRequest,
+            Event::DesignChat(_) => Self::DesignChat,
+            Event::Interaction(_) | Event::Action(_) | Event::Dialog(_) => Self::Interaction,
+            Event::Execution { .. } => Self::Execution,
+            Event::Response { .. } => Self::Response,
+            Event::Sketch { .. } => Self::Sketch,
+        }
+    }
+}
+
 /// Each kind's failures have a ring of their own, so that noise never evicts them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Ring {
@@ -52,10 +75,14 @@ pub struct Ring {
 }
 
 impl Ring {
-    /// A page names a ring by its events' type, after `failed_` for failures.
-    pub(super) fn named(name: &str) -> Option<Self> {
-        let (name, failed) = name.strip_prefix("failed_").map_or((name, false), |name| (name, true));
+    /// Reads the name of one of a page's queues, like `http:500` or `console:error`.
+    pub(super) fn of_queue(name: &str) -> Option<Self> {
+        let (name, outcome) = name.split_once(':').map_or((name, None), |(name, outcome)| (name, Some(outcome)));
         let kind: Result<Kind, serde::de::value::Error> = Kind::deserialize(name.into_deserializer());
+        let failed = match outcome.map(str::parse) {
+            Some(Ok(status)) => is_failed_request(Some(status), None),
+            _ => is_failed_request(None, outcome),
+        };
         Some(Self::of(kind.ok()?, failed))
     }
 
@@ -66,48 +93,11 @@ impl Ring {
 
 impl Entry {
     pub fn ring(&self) -> Ring {
-        let (kind, remark) = self.kind_and_remark();
-        let failed = match &self.event {
-            Event::Console(console) => console.level == Level::Error,
-            Event::Http(http) => {
-                http.status >= Some(400) || http.error.as_deref().is_some_and(|error| error != ABORTED)
-            }
-            _ => remark.is_some_and(|remark| remark.level == Some(Level::Error)),
-        };
-        Ring::of(kind, failed)
+        Ring::of(Kind::of(&self.event), self.is_failure())
     }
 
-    /// The content of an entry that is one line of text.
-    pub fn remark(&self) -> Option<&Remark> {
-        self.kind_and_remark().1
-    }
-
-    fn kind_and_remark(&self) -> (Kind, Option<&Remark>) {
-        match &self.event {
-            Event::Console(_) => (Kind::Console, None),
-            Event::Http(_) => (Kind::Http, None),
-            Event::Navigation(_) => (Kind::Navigation, None),
-            Event::Websocket(remark) => (Kind::Websocket, Some(remark)),
-            Event::Performance(remark) => (Kind::Performance, Some(remark)),
-            Event::Custom(remark) => (Kind::Custom, Some(remark)),
-            Event::Interaction(remark) => (Kind::Interaction, Some(remark)),
-            Event::Mutation(remark) => (Kind::Mutation, Some(remark)),
-            Event::Build(remark) => (Kind::Build, Some(remark)),
-            Event::Process(remark) => (Kind::Process, Some(remark)),
-            Event::Screenshot(remark) => (Kind::Screenshot, Some(remark)),
-            Event::Execution(remark) => (Kind::Execution, Some(remark)),
-            Event::Response(remark) => (Kind::Response, Some(remark)),
-            Event::PanelMessage(remark) => (Kind::PanelMessage, Some(remark)),
-            Event::Sketch(remark) => (Kind::Sketch, Some(remark)),
-            Event::DesignState(remark) => (Kind::DesignState, Some(remark)),
-            Event::DesignRequest(remark) => (Kind::DesignRequest, Some(remark)),
-            Event::DesignChat(remark) => (Kind::DesignChat, Some(remark)),
-        }
-    }
-
-    /// Whether this is an error or a failed request. A request that the app aborted has not failed.
     pub fn is_failure(&self) -> bool {
-        self.ring().failed
+        self.event.is_failure()
     }
 
     /// Sorts entries in the order in which they happened.

@@ -15,7 +15,7 @@ const MAX_DOCUMENTS: usize = 64;
 
 #[derive(Default)]
 pub(super) struct History {
-    rings: BTreeMap<Ring, Kept>,
+    rings: BTreeMap<Ring, RingBuffer>,
     requests: HashMap<String, Arc<Entry>>,
     /// The last batch of each document.
     batches: VecDeque<(String, u64)>,
@@ -25,7 +25,7 @@ pub(super) struct History {
 }
 
 #[derive(Default)]
-struct Kept {
+struct RingBuffer {
     by_cursor: BTreeMap<u64, Arc<Entry>>,
     dropped: u64,
     /// No entry that was dropped is newer than this.

@@ -1,8 +1,8 @@
 //! What happened in each tab and project, redacted and bounded, in memory.
 
-mod admit;
 mod entry;
 mod history;
+mod sanitize;
 #[cfg(test)]
 mod tests;
 
@@ -14,10 +14,11 @@ use tabwire_protocol::wire::{
     link::Batch,
 };
 
-pub use admit::{BODY_BYTES, CUT};
 pub use entry::{Entry, Kind, Ring};
 use history::History;
 pub use history::RING_SIZE;
+use sanitize::sanitize;
+pub use sanitize::{BODY_BYTES, CUT};
 
 use tabwire_redact::Redactor;
 
@@ -59,7 +60,7 @@ impl Journal {
 
     /// Redacts, caps and keeps an event. Returns nothing for news of a request that has already ended.
     pub fn record(&self, source: &Source, ts: u64, mut event: Event) -> Option<Arc<Entry>> {
-        let bytes = admit::admit(&self.redactor, &mut event);
+        let bytes = sanitize(&self.redactor, &mut event);
         let mut state = self.state.lock();
         let entry = state.insert(source, ts, event, bytes);
         state.make_room();
@@ -68,19 +69,26 @@ impl Journal {
 
     /// Records a page's batch, unless it came before, and without its malformed events.
     pub fn record_batch(&self, source: &Source, batch: Batch) -> Vec<Arc<Entry>> {
-        let events = batch.events.iter().filter_map(|raw| serde_json::from_str::<PageEvent>(raw.get()).ok());
-        let admitted: Vec<_> =
-            events.map(|PageEvent { ts, mut event }| (ts, admit::admit(&self.redactor, &mut event), event)).collect();
+        let mut sanitized = Vec::new();
+        for raw in &batch.events {
+            match serde_json::from_str(raw.get()) {
+                Ok(PageEvent { ts, mut event }) => sanitized.push((ts, sanitize(&self.redactor, &mut event), event)),
+                // The error may quote the event.
+                Err(error) => {
+                    tracing::debug!("malformed event from {source:?}: {}", self.redactor.quote(&error.to_string(), 300))
+                }
+            }
+        }
         let mut state = self.state.lock();
         let history = state.history(source);
         if !history.is_new_batch(&batch.document, batch.seq) {
             return Vec::new();
         }
-        let newest = admitted.last().map_or(0, |(ts, ..)| *ts);
-        for (ring, count) in batch.dropped.iter().filter_map(|(name, count)| Some((Ring::named(name)?, *count))) {
+        let newest = sanitized.last().map_or(0, |(ts, ..)| *ts);
+        for (ring, count) in batch.dropped.iter().filter_map(|(name, count)| Some((Ring::of_queue(name)?, *count))) {
             history.count_dropped(ring, count, newest);
         }
-        let entries = admitted.into_iter().filter_map(|(ts, bytes, event)| state.insert(source, ts, event, bytes));
+        let entries = sanitized.into_iter().filter_map(|(ts, bytes, event)| state.insert(source, ts, event, bytes));
         let entries = entries.collect();
         state.make_room();
         entries
@@ -157,7 +165,7 @@ impl State {
     fn insert(&mut self, source: &Source, ts: u64, event: Event, bytes: usize) -> Option<Arc<Entry>> {
         self.cursor += 1;
         let cursor = self.cursor;
-        self.history(source).insert(Entry { ts, event, cursor, first_cursor: cursor, bytes })
+        self.history(source).insert(Entry { ts, actor: event.actor(), event, cursor, first_cursor: cursor, bytes })
     }
 
     fn make_room(&mut self) {

@@ -29,12 +29,20 @@ fn a_batch_counts_once_and_without_its_malformed_parts() {
     let journal = journal();
     let events =
         json!([{ "ts": 1, "event": log("log", 1) }, null, { "ts": -1 }, { "ts": 2, "event": log("error", 2) }]);
-    let dropped = json!({ "console": 5, "failed_console": 2, "no such ring": 9 });
+    let dropped = json!({ "console": 5, "console:error": 2, "no such ring": 9 });
     assert_eq!(journal.record_batch(&tab(1), batch(1, events.clone(), dropped.clone())).len(), 2);
     assert_eq!(journal.record_batch(&tab(1), batch(1, events, dropped)).len(), 0);
     assert_eq!(journal.dropped(&tab(1), 0, |_| true), 7);
     assert_eq!(journal.dropped(&tab(1), 0, |ring| ring.kind == Kind::Error), 2);
     assert_eq!(journal.dropped(&tab(1), 3, |_| true), 0);
+}
+
+#[test]
+fn what_a_page_dropped_is_counted_in_the_ring_that_it_was_bound_for() {
+    let journal = journal();
+    let dropped = json!({ "http:200": 1, "http:aborted": 2, "http:404": 10, "http:error": 20 });
+    journal.record_batch(&tab(1), batch(1, json!([]), dropped));
+    assert_eq!([false, true].map(|failed| journal.dropped(&tab(1), 0, |ring| ring.failed == failed)), [3, 30]);
 }
 
 #[test]
@@ -87,12 +95,15 @@ fn every_part_of_an_event_is_capped() {
     let long = "😀".repeat(20_000);
     let many: serde_json::Map<_, _> = (0..3000).map(|key| (key.to_string(), "value".into())).collect();
     for oversized in [
-        json!({ "type": "console", "level": "log", "args": [long, many], "method": long, "stack": long, "caller": long, "component": long }),
+        json!({ "type": "console", "level": "log", "args": [long, many], "stack": long, "caller": long, "component": long }),
         json!({ "type": "console", "level": "log", "args": [{ &long: 1 }, vec![vec![0; 100]; 100]] }),
         json!({ "type": "http", "id": long, "method": long, "url": long, "error": long, "caller": long, "responseBody": long,
             "requestHeaders": many, "responseHeaders": { &long: "", "a": long } }),
-        json!({ "type": "navigation", "url": long, "how": long }),
-        json!({ "type": "custom", "text": long, "data": many }),
+        json!({ "type": "navigation", "url": long, "how": "load" }),
+        json!({ "type": "custom", "level": "info", "text": long, "data": many }),
+        json!({ "type": "build", "kind": "update", "reload": false, "files": vec![&long; 30] }),
+        json!({ "type": "interaction", "kind": "input", "target": long, "label": long, "value": long }),
+        json!({ "type": "websocket", "kind": "frame", "direction": "sent", "url": long, "payload": long }),
     ] {
         let entry = journal().record(&tab(1), 0, event(oversized)).unwrap();
         let size = json!(entry.event).to_string().len();

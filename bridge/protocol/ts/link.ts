@@ -13,7 +13,7 @@ seq: number,
  */
 events: Array<PageEvent>, 
 /**
- * How many events of each ring the page had no room for.
+ * How many events the page had no room for, by their type, or by `type:outcome`: a status, `aborted` or `error`.
  */
 dropped: Record<string, number>, };
 

@@ -7,7 +7,7 @@ use std::{
 
 use parking_lot::Mutex;
 use regex::Regex;
-use tabwire_protocol::wire::events::Event;
+use tabwire_protocol::wire::events::{BuildEvent, Event};
 
 use crate::{
     clock,
@@ -15,7 +15,7 @@ use crate::{
     sources::Lookup,
     tab::Tab,
     text::quote,
-    tools::Call,
+    tools::{Call, history::event_text},
 };
 
 const MAX_ERRORS: usize = 2;
@@ -71,13 +71,16 @@ pub async fn lines(call: &Call, tab: &Tab, lookup: &Lookup) -> Vec<String> {
 }
 
 async fn updates(builds: &[&Arc<Entry>], lookup: &Lookup) -> Option<String> {
-    let updates: Vec<_> =
-        builds.iter().filter(|it| !it.is_failure()).filter_map(|it| it.remark()?.data.as_ref()).collect();
-    let how = if updates.iter().any(|data| data["reload"] == true) { "page reloaded" } else { "hot update" };
+    let updates = builds.iter().filter_map(|entry| match &entry.event {
+        Event::Build(BuildEvent::Update { files, reload }) => Some((files, *reload)),
+        _ => None,
+    });
+    let updates: Vec<_> = updates.collect();
+    let how = if updates.iter().any(|(_, reload)| *reload) { "page reloaded" } else { "hot update" };
     let mut files = Vec::new();
-    let names = updates.iter().rev().filter_map(|data| data["files"].as_array()).flatten();
+    let names = updates.iter().rev().flat_map(|(files, _)| *files);
     for name in names.take(4 * MAX_FILES).collect::<Vec<_>>() {
-        let file = lookup.reported(name.as_str()?, None, 0).await.file;
+        let file = lookup.reported(name, None, 0).await.file;
         if !files.contains(&file) && files.len() < MAX_FILES {
             files.push(file);
         }
@@ -87,10 +90,9 @@ async fn updates(builds: &[&Arc<Entry>], lookup: &Lookup) -> Option<String> {
 }
 
 async fn build_error(entry: &Entry, lookup: &Lookup) -> Option<String> {
-    let error = entry.remark()?;
-    let text = anstream::adapter::strip_str(&error.text).to_string();
-    let data = |key| error.data.as_ref().map(|data| &data[key]);
-    let given = data("file").and_then(|file| file.as_str()).map(|file| (file, data("line").and_then(|it| it.as_u64())));
+    let Event::Build(BuildEvent::Error { message, file, line }) = &entry.event else { return None };
+    let text = anstream::adapter::strip_str(message).to_string();
+    let given = file.as_deref().map(|file| (file, *line));
     let at = match given.filter(|(_, line)| line.is_some()).or(position_in(&text)).or(given) {
         Some((file, line)) => format!("  {}", lookup.reported(file, line, entry.ts).await.in_full()),
         None => String::new(),
@@ -107,7 +109,7 @@ fn position_in(text: &str) -> Option<(&str, Option<u64>)> {
 }
 
 async fn server_errors(output: &[Arc<Entry>], lookup: &Lookup) -> Vec<String> {
-    let printed: Vec<_> = output.iter().filter_map(|entry| Some((entry, &entry.remark()?.text))).collect();
+    let printed: Vec<_> = output.iter().filter_map(|entry| Some((entry, event_text::text(&entry.event)?))).collect();
     // Dev servers echo the browser's errors, which the report has already.
     let is_own = |text: &str| !text.contains("[browser]") && !text.contains("(client)");
     let errors = printed.iter().enumerate().filter(|(_, (entry, text))| entry.is_failure() && is_own(text));
@@ -116,7 +118,7 @@ async fn server_errors(output: &[Arc<Entry>], lookup: &Lookup) -> Vec<String> {
         let stack = printed[index + 1..].iter().take(STACK_LINES).take_while(|(entry, _)| !entry.is_failure());
         let is_own_frame =
             |text: &&String| text.contains(" at ") && !text.contains("node_modules") && !text.contains("node:");
-        let position = stack.map(|(_, text)| *text).filter(is_own_frame).find_map(|text| position_in(text));
+        let position = stack.map(|(_, text)| text).filter(is_own_frame).find_map(|text| position_in(text));
         let at = match position {
             // The line is the server's word, and it may run an older file, so no text is shown for it.
             Some((file, line)) => format!(" at {}", lookup.reported(file, line, entry.ts).await),

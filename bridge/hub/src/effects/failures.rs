@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use serde_json::Value;
-use tabwire_protocol::wire::events::{ConsoleEvent, Event, HttpEvent};
+use tabwire_protocol::wire::events::{ConsoleEvent, ConsoleMethod, Event, HttpEvent};
 
 use super::report::short_url;
 use crate::{
@@ -80,15 +80,14 @@ fn headline(tab: &Tab, event: &Event) -> Option<String> {
     match event {
         Event::Console(error) => Some(error_line(error)),
         Event::Http(request) => Some(request_line(tab, request)),
-        Event::Websocket(remark) => Some(format!("websocket {}", quote(&remark.text, MESSAGE_BYTES))),
         _ => None,
     }
 }
 
 fn error_line(error: &ConsoleEvent) -> String {
-    let kind = match error.method.as_deref() {
-        Some("uncaught") => "uncaught",
-        Some("unhandledrejection") => "unhandled rejection",
+    let kind = match error.method {
+        Some(ConsoleMethod::Uncaught) => "uncaught",
+        Some(ConsoleMethod::UnhandledRejection) => "unhandled rejection",
         _ => "error",
     };
     format!("{kind} {}", quote(&gist(error), MESSAGE_BYTES))

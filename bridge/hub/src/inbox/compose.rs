@@ -3,7 +3,7 @@
 use anyhow::{Context, Result, bail, ensure};
 use base64::{Engine, prelude::BASE64_STANDARD};
 use tabwire_protocol::wire::{
-    events::{Event, Remark},
+    events::{DesignStateEvent, Event, MessageEvent},
     panel::{Design, DesignStep, Note, NoteState, PickedElement, Picture, PictureKind, UserMessage},
 };
 
@@ -50,13 +50,14 @@ pub async fn compose(hub: &Hub, tab: &Tab, message: UserMessage) -> Result<(Note
     let summary = attached.collect::<Vec<_>>().join(" · ");
 
     let sketches = pictures.iter().filter(|picture| picture.kind == PictureKind::Sketch);
-    let mut events: Vec<_> = sketches.map(|sketch| Event::Sketch(remark(writer.plain(&sketch.caption, 500)))).collect();
-    let said = remark(if summary.is_empty() { text.clone() } else { format!("{text} [{summary}]").trim().into() });
+    let mut events: Vec<_> =
+        sketches.map(|sketch| Event::Sketch { caption: writer.plain(&sketch.caption, 500) }).collect();
+    let said = MessageEvent { message: text.clone(), attachments: summary.clone() };
     events.push(match design.map(|design| design.step) {
         None => Event::PanelMessage(said),
         Some(DesignStep::Request) => Event::DesignRequest(said),
         Some(DesignStep::Chat) => Event::DesignChat(said),
-        Some(DesignStep::Accept) => Event::DesignState(said),
+        Some(DesignStep::Accept) => Event::DesignState(DesignStateEvent::Accepted(said)),
     });
 
     let images = pictures.into_iter().map(checked_image).collect::<Result<_>>()?;
@@ -94,10 +95,6 @@ fn word_for(kind: PictureKind) -> &'static str {
         PictureKind::Area => "area",
         PictureKind::Sketch => "sketch",
     }
-}
-
-fn remark(text: String) -> Remark {
-    Remark { text, ..Remark::default() }
 }
 
 impl Writer<'_> {

@@ -3,9 +3,8 @@
 use std::{borrow::Cow, sync::Arc};
 
 use parking_lot::{Mutex, MutexGuard};
-use serde_json::json;
-use tabwire_protocol::wire::events::{Event, Level, Remark};
-use tabwire_supervisor::{Line, Output, looks_like_error};
+use tabwire_protocol::wire::events::{self, Event, ProcessEvent};
+use tabwire_supervisor::{Line, Output, Stream, looks_like_error};
 
 use crate::{clock, hub::Hub, journal::Source, session::Session};
 
@@ -38,13 +37,17 @@ impl Log {
         for line in lines {
             let text = self.redacted(&line);
             self.output().push(line.stream, &text);
-            self.record(looks_like_error(&text), text.into_owned());
+            let stream = match line.stream {
+                Stream::Stdout => events::Stream::Stdout,
+                Stream::Stderr => events::Stream::Stderr,
+            };
+            let is_error = looks_like_error(&text);
+            self.record(ProcessEvent::Line { process: self.id.clone(), stream, text: text.into_owned(), is_error });
         }
     }
 
     pub fn ended(&self, exit_code: Option<i32>, crashed: bool) {
-        let how = exit_code.map(|code| format!(" with code {code}")).unwrap_or_default();
-        self.record(crashed, format!("process {} ended{how}", self.id));
+        self.record(ProcessEvent::Exit { process: self.id.clone(), code: exit_code, crashed });
     }
 
     fn redacted<'a>(&self, Line { stream, text }: &'a Line) -> Cow<'a, str> {
@@ -58,9 +61,7 @@ impl Log {
         self.hub.redactor.text(text)
     }
 
-    fn record(&self, is_error: bool, text: String) {
-        let remark =
-            Remark { text, level: is_error.then_some(Level::Error), data: Some(json!({ "process": self.id })) };
-        self.hub.journal.record(&self.source, clock::now(), Event::Process(remark));
+    fn record(&self, event: ProcessEvent) {
+        self.hub.journal.record(&self.source, clock::now(), Event::Process(event));
     }
 }

@@ -5,7 +5,7 @@ mod audit;
 mod call;
 mod conversation;
 mod definition;
-mod history;
+pub mod history;
 mod orientation;
 pub mod reading;
 mod reference;

@@ -1,6 +1,6 @@
 // The console's methods: https://console.spec.whatwg.org
 
-import type { Level } from "@wire/events";
+import type { ConsoleMethod, Level } from "@wire/events";
 import { quietly, type Realm, stringify } from "../core/native";
 import { emit } from "../core/outbox";
 import { wrap } from "../core/wrap";
@@ -8,15 +8,15 @@ import { crashedComponent, noteWarning, renderingStack } from "../source/crash";
 import { cap } from "./cap";
 import { isA, isObject } from "./inspect";
 import { serialize } from "./serialize";
-import { rationedStack, stackOf } from "./stack";
+import { stackOf, throttledStack } from "./stack";
 
 const LEVELS = ["log", "info", "debug", "warn", "error"] as const;
 
-const problemStack = rationedStack();
-const chatterStack = rationedStack();
+const problemStack = throttledStack();
+const ordinaryStack = throttledStack();
 
-/** Looking at a proxy runs its traps, and they may log. */
-let isLooking = false;
+/** Serialising a proxy runs its traps, and they may log. */
+let isSerializing = false;
 let isLogging = false;
 
 function asText(value: unknown): string {
@@ -87,14 +87,14 @@ function record(name: string, args: unknown[], printed: unknown[] | undefined): 
   const plain = LEVELS.find((level) => level === name);
   const level: Level = plain ?? (name === "assert" ? "error" : "log");
   const isTraced = name === "trace" || name === "assert";
-  let caller = isTraced || level === "error" || level === "warn" ? problemStack() : chatterStack();
+  let caller = isTraced || level === "error" || level === "warn" ? problemStack() : ordinaryStack();
   const error = args.find((arg) => isObject(arg) && quietly(() => isA(arg, "Error")));
   const stack = (error ? stackOf(error) : undefined) ?? (isTraced ? caller : undefined);
   const element = caller && !error && level === "error" && quietly(renderingStack);
   if (element) caller = `${cap(caller as string, 3000)}\n${element}`;
   if (level === "warn") quietly(() => noteWarning(args));
   const component = error && level === "error" ? quietly(crashedComponent) : undefined;
-  const method = plain ? undefined : name;
+  const method = plain ? undefined : (name as ConsoleMethod);
   emit({ type: "console", level, args: serialize(printed), method, stack, caller, component });
 }
 
@@ -103,11 +103,11 @@ export function captureConsole(realm: Realm): void {
   for (const level of LEVELS) methods[level] = format;
   for (const [name, print] of Object.entries(methods)) {
     wrap(realm.console, name as keyof Console, (proceed, _, args) => {
-      if (isLooking) return undefined;
+      if (isSerializing) return undefined;
       if (isLogging) return proceed();
-      isLooking = true;
+      isSerializing = true;
       quietly(() => record(name, args, print(args)));
-      isLooking = false;
+      isSerializing = false;
       isLogging = true;
       try {
         return proceed();

@@ -1,5 +1,6 @@
 // What the browser's console shows although the app never logged it.
 
+import type { ConsoleMethod } from "@wire/events";
 import { DRAWING_HELPER, hubUrl, isOwnUrl } from "../core/address";
 import { quietly, type Realm } from "../core/native";
 import { emit } from "../core/outbox";
@@ -9,7 +10,7 @@ import { cap } from "./cap";
 import { serialize } from "./serialize";
 import { stackOf } from "./stack";
 
-function report(method: string, what: unknown, place?: string): void {
+function report(method: ConsoleMethod, what: unknown, place?: string): void {
   const stack = quietly(() => stackOf(what)) ?? place;
   emit({
     type: "console",

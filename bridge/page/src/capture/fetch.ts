@@ -10,7 +10,7 @@ import { mockedFetch } from "./mock-fetch";
 import { takeMock } from "./mocks";
 import { absoluteUrl, type Exchange, headerRecord, startExchange } from "./requests";
 import { errorText } from "./serialize";
-import { disown } from "./stack";
+import { removeOwnFrames } from "./stack";
 import { followStreams, readCopy } from "./streams";
 
 /** An iterator of the app's own making is left alone: it could be read only once. */
@@ -65,7 +65,7 @@ function receive(exchange: Exchange, response: Response): void {
 function fail(exchange: Exchange, error: unknown, signal: AbortSignal | undefined): void {
   const isAborted = signal?.aborted && peek(error, "name") !== "TimeoutError";
   exchange.end({ error: isAborted ? ABORTED : errorText(error) });
-  disown(error);
+  removeOwnFrames(error);
 }
 
 export function captureFetch(realm: Realm): void {

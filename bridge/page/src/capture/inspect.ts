@@ -5,7 +5,7 @@ const sourceOf = Function.prototype.toString;
 /** A proxy can make a prototype chain endless. */
 const MAX_ANCESTORS = 16;
 
-const lineages = new WeakMap<object, string[]>();
+const classNames = new WeakMap<object, string[]>();
 
 export function isObject(value: unknown): value is object {
   return typeof value === "object" && value !== null;
@@ -30,14 +30,14 @@ export function peek(value: unknown, key: PropertyKey): unknown {
 export function classesOf(value: unknown): string[] {
   const prototype = isObject(value) && getPrototypeOf(value);
   if (!prototype) return [];
-  let names = lineages.get(prototype);
+  let names = classNames.get(prototype);
   if (!names) {
     names = [];
     for (let at = prototype; at && names.length < MAX_ANCESTORS; at = getPrototypeOf(at)) {
       const name = peek(peek(at, "constructor"), "name");
       names.push(typeof name === "string" ? name.slice(0, 100) : "");
     }
-    lineages.set(prototype, names);
+    classNames.set(prototype, names);
   }
   return names;
 }

@@ -1,5 +1,6 @@
 // What the user does with a real mouse and keyboard.
 
+import type { InteractionEvent, InteractionKind } from "@wire/events";
 import { isOwnNode } from "../core/address";
 import { send } from "../core/link";
 import type { Realm } from "../core/native";
@@ -25,22 +26,23 @@ function isSecret(element: Element): boolean {
   return secretFields.has(element);
 }
 
-function record(text: string): void {
+function record(interaction: InteractionEvent): void {
   endRuns();
-  emit({ type: "interaction", text });
+  emit({ type: "interaction", ...interaction });
 }
 
-function clicked(target: Element): string {
+function clicked(kind: InteractionKind, target: Element): InteractionEvent {
   const control = target.closest(CONTROLS) ?? target;
   const label = control.getAttribute("aria-label") ?? (control.matches("textarea,select") ? "" : textOf(control, 40));
-  return `${describe(control)}${label && ` '${cap(label, 80)}'`}`;
+  return { kind, target: describe(control), label: cap(label, 80) || undefined };
 }
 
-function entered(field: Element): string {
+function entered(field: Element): InteractionEvent {
   const { type, checked, value } = field as HTMLInputElement;
-  if (type === "checkbox" || type === "radio") return `${checked ? "check" : "uncheck"} ${describe(field)}`;
-  const content = typeof value === "string" ? cap(value, 200) : textOf(field, 200);
-  return `input ${describe(field)} ${isSecret(field) ? "(secret, not recorded)" : `'${content}'`}`;
+  const target = describe(field);
+  if (type === "checkbox" || type === "radio") return { kind: checked ? "check" : "uncheck", target };
+  if (isSecret(field)) return { kind: "input", target };
+  return { kind: "input", target, value: typeof value === "string" ? cap(value, 200) : textOf(field, 200) };
 }
 
 function pressed(event: KeyboardEvent, target: Element): void {
@@ -49,7 +51,7 @@ function pressed(event: KeyboardEvent, target: Element): void {
   const isShortcut = (event.ctrlKey || event.metaKey) && !event.altKey && event.key.length === 1;
   const isMove = event.key.startsWith("Arrow") && !target.matches("input,textarea,[contenteditable]");
   if (event.repeat || isSecret(target) || !(isShortcut || isMove || COMMAND_KEYS.test(event.key))) return;
-  record(`key ${[...held, event.key].join("+")} in ${describe(target)}`);
+  record({ kind: "key", target: describe(target), value: [...held, event.key].join("+") });
 }
 
 export function captureInteraction(realm: Realm): void {
@@ -72,17 +74,21 @@ export function captureInteraction(realm: Realm): void {
       if ((event.key ?? "Enter") === "Enter" && isSecret(field)) send({ type: "secret", value: field.value });
     });
   }
-  for (const type of ["click", "dblclick", "contextmenu", "drop"])
-    on(type, (target) => record(`${type} ${clicked(target)}`));
-  on("submit", (form) => record(`submit ${describe(form)}`));
+  for (const type of ["click", "dblclick", "contextmenu", "drop"] as const)
+    on(type, (target) => record(clicked(type, target)));
+  on("submit", (form) => record({ kind: "submit", target: describe(form) }));
   on<KeyboardEvent>("keydown", (target, event) => pressed(event, target));
   on("input", (field) => {
     // Read now: by the time that the run ends, the app may have cleared the field.
-    const text = entered(field);
-    summarise(field, () => ({ type: "interaction", text }));
+    const interaction = entered(field);
+    summarise(field, () => ({ type: "interaction", ...interaction }));
   });
   on("scroll", (target) => {
-    const place = (): string => `${Math.round(target.scrollLeft)},${Math.round(target.scrollTop)}`;
-    summarise("scroll", () => ({ type: "interaction", text: `scroll ${describe(target)} to ${place()}` }));
+    summarise("scroll", () => ({
+      type: "interaction",
+      kind: "scroll",
+      target: describe(target),
+      position: [Math.round(target.scrollLeft), Math.round(target.scrollTop)],
+    }));
   });
 }

@@ -26,10 +26,10 @@ export function mockedSend(
   { url, isAsync }: { url: string; isAsync: boolean },
   proceed: () => unknown,
 ): void {
-  const standIns: string[] = [];
+  const overridden: string[] = [];
   const set = (properties: object): void => {
     for (const [name, value] of Object.entries(properties)) {
-      standIns.push(name);
+      overridden.push(name);
       Object.defineProperty(xhr, name, { value, configurable: true });
     }
   };
@@ -69,7 +69,7 @@ export function mockedSend(
     undoers.delete(xhr);
     clearTimer(timer);
     if (ending && !isOver) finish(ending);
-    for (const name of standIns) Reflect.deleteProperty(xhr, name);
+    for (const name of overridden) Reflect.deleteProperty(xhr, name);
   });
   if (!isAsync) answer();
   else if (outcome !== "pass") fire("loadstart");

@@ -4,7 +4,7 @@ import type { HttpEvent } from "@wire/events";
 import { now, quietly, type Realm } from "../core/native";
 import { documentId, emit, emitProgress } from "../core/outbox";
 import { cap } from "./cap";
-import { rationedStack } from "./stack";
+import { throttledStack } from "./stack";
 
 const MAX_HEADERS = 100;
 
@@ -23,7 +23,7 @@ export interface Exchange {
 }
 
 const listeners: ((request: StartedRequest) => void)[] = [];
-export const requestStack = rationedStack();
+export const requestStack = throttledStack();
 let count = 0;
 
 /** Hears of each fetch and XHR, synchronously, as it starts. */

@@ -30,14 +30,14 @@ function withoutOwnFrames(stack: string): string {
  * Takes Tabwire's frames out of an error that the browser made for the app. Chromium would otherwise put the error down
  * to a script of another origin, and keep it from the app's `unhandledrejection` listeners.
  */
-export function disown(error: unknown): void {
+export function removeOwnFrames(error: unknown): void {
   const stack = peek(error, "stack");
   if (typeof stack === "string" && stack.includes(`${hubUrl}/tabwire`))
     (error as Error).stack = withoutOwnFrames(stack);
 }
 
 /** A `callerStack` that gives up in a flood, since a stack costs more than all the rest of a console call. */
-export function rationedStack(): () => string | undefined {
+export function throttledStack(): () => string | undefined {
   let second = 0;
   let taken = 0;
   return () => {

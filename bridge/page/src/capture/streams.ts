@@ -9,12 +9,12 @@ import { BODY_CHARACTERS, cutShort } from "./cap";
 const LONGEST_READ_MS = 10_000;
 
 interface Copy {
-  giveUp(): void;
+  cancel(): void;
   /** A body of stated length cannot hold its connection for ever. */
   isFinite: boolean;
 }
 
-/** By the app's responses, and their streams and readers. */
+/** By the app's responses, and tstream streams and readers. */
 const copies = new WeakMap<object, Copy>();
 
 /** Resolves to the text that could be read, and never rejects. `progress` hears of the text so far. */
@@ -27,18 +27,18 @@ export async function readCopy(
   const length = message.headers.get("content-length");
   let text = "";
   let isWhole = true;
-  const giveUp = (): void => {
+  const cancel = (): void => {
     isWhole = false;
     reader.cancel().catch(() => {});
   };
-  const copy = { giveUp, isFinite: length !== null || (message as Response).status >= 400 };
+  const copy = { cancel, isFinite: length !== null || (message as Response).status >= 400 };
   copies.set(message, copy).set(message.body ?? message, copy);
-  const timer = setTimer(giveUp, LONGEST_READ_MS);
+  const timer = setTimer(cancel, LONGEST_READ_MS);
   const decoder = new TextDecoder();
   try {
     for (let chunk = await reader.read(); !chunk.done; chunk = await reader.read()) {
       text += decoder.decode(chunk.value.subarray(0, 4 * BODY_CHARACTERS), { stream: true });
-      if (text.length > BODY_CHARACTERS) giveUp();
+      if (text.length > BODY_CHARACTERS) cancel();
       else progress(text);
     }
   } catch {
@@ -66,22 +66,22 @@ function restoreAborts({ Response, DOMException }: Realm): void {
 export function followStreams(realm: Realm): void {
   const { ReadableStream, ReadableStreamDefaultReader, ReadableStreamBYOBReader, Response } = realm;
   if (navigator.vendor.startsWith("Apple")) restoreAborts(realm);
-  const passOn = (from: object, ...heirs: unknown[]): void => {
+  const shareCopy = (from: object, ...derived: unknown[]): void => {
     const copy = copies.get(from);
-    if (copy) for (const heir of heirs) copies.set(heir as object, copy);
+    if (copy) for (const stream of derived) copies.set(stream as object, copy);
   };
-  after(ReadableStream.prototype, "getReader", (stream, _, reader) => passOn(stream, reader));
-  after(ReadableStream.prototype, "tee", (stream, _, branches) => passOn(stream, ...(branches as object[])));
-  after(Response.prototype, "clone", (response, _, twin) =>
-    passOn(response, response.body, twin, (twin as Response).body),
+  after(ReadableStream.prototype, "getReader", (stream, _, reader) => shareCopy(stream, reader));
+  after(ReadableStream.prototype, "tee", (stream, _, branches) => shareCopy(stream, ...(branches as object[])));
+  after(Response.prototype, "clone", (response, _, clone) =>
+    shareCopy(response, response.body, clone, (clone as Response).body),
   );
   for (const owner of [ReadableStream, ReadableStreamDefaultReader, ReadableStreamBYOBReader]) {
-    after<{ cancel: unknown }>(owner?.prototype, "cancel", (source) => copies.get(source)?.giveUp());
+    after<{ cancel: unknown }>(owner?.prototype, "cancel", (source) => copies.get(source)?.cancel());
   }
   for (const name of ["pipeThrough", "pipeTo", "values", Symbol.asyncIterator]) {
     after(ReadableStream.prototype, name as "pipeTo", (stream) => {
       const copy = copies.get(stream);
-      if (!copy?.isFinite) copy?.giveUp();
+      if (!copy?.isFinite) copy?.cancel();
     });
   }
 }

@@ -1,6 +1,6 @@
 // The app's own WebSockets: their opening, frames and end.
 
-import type { Level } from "@wire/events";
+import type { Direction } from "@wire/events";
 import { quietly, type Realm } from "../core/native";
 import { emit } from "../core/outbox";
 import { after, listen, relay } from "../core/wrap";
@@ -11,18 +11,15 @@ import { isObject } from "./inspect";
 
 /** A dev server's hot updates are no part of the app. */
 const DEV_SERVER = /vite-(hmr|ping)|\/_next\/[\w-]*hmr/;
-const NORMAL_CLOSURES = [1000, 1001, 1005];
+const URL_CHARACTERS = 200;
 
 const watched = new WeakSet<WebSocket>();
 
-function note(socket: WebSocket, what: string, detail = "", level?: Level): void {
-  emit({ type: "websocket", text: `${what} ${cap(socket.url, 200)}${detail && ` ${detail}`}`, level });
-}
-
-function frameText(data: unknown): string {
-  return isObject(data)
+function recordFrame(socket: WebSocket, direction: Direction, data: unknown): void {
+  const payload = isObject(data)
     ? binarySummary("", (data as Blob).size ?? (data as ArrayBuffer).byteLength)
     : cap(String(data));
+  emit({ type: "websocket", kind: "frame", url: cap(socket.url, URL_CHARACTERS), direction, payload });
 }
 
 function watch(socket: WebSocket, protocols: unknown): void {
@@ -30,10 +27,11 @@ function watch(socket: WebSocket, protocols: unknown): void {
   if (hot) listen<MessageEvent>(socket, "message", ({ data }) => hot(data));
   if (DEV_SERVER.test(`${socket.url} ${protocols}`)) return;
   watched.add(socket);
-  listen(socket, "open", () => note(socket, "opened"));
-  listen<MessageEvent>(socket, "message", ({ data }) => note(socket, "received", frameText(data)));
+  const url = cap(socket.url, URL_CHARACTERS);
+  listen(socket, "open", () => emit({ type: "websocket", kind: "opened", url }));
+  listen<MessageEvent>(socket, "message", ({ data }) => recordFrame(socket, "received", data));
   listen<CloseEvent>(socket, "close", ({ code, reason }) => {
-    note(socket, "closed", `${code} ${reason}`.trim(), NORMAL_CLOSURES.includes(code) ? undefined : "warn");
+    emit({ type: "websocket", kind: "closed", url, code, reason });
   });
 }
 
@@ -47,6 +45,6 @@ export function captureWebSockets(realm: Realm): void {
     },
   });
   after(prototype, "send", (socket, [data]) => {
-    if (watched.has(socket) && socket.readyState === socket.OPEN) note(socket, "sent", frameText(data));
+    if (watched.has(socket) && socket.readyState === socket.OPEN) recordFrame(socket, "sent", data);
   });
 }

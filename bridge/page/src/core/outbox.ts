@@ -11,7 +11,7 @@ const IN_FLIGHT_CHARACTERS = 1 << 21;
 /** A burst of events goes out in a few large batches, since each send costs more than an event does. */
 const IN_FLIGHT_BATCHES = 8;
 /** These rings wait for company. A read of the journal, any other event, or leaving the page sends them sooner. */
-const ROUTINE = ["http", "websocket"];
+const ROUTINE = /^(websocket|http:([0-3]|aborted))/;
 const ROUTINE_DELAY_MS = 100;
 
 /** The error of a request that the app called off, which is no failure. */
@@ -39,13 +39,14 @@ let seq = 0;
 const scheduled = { prompt: false, routine: false };
 let send: ((frame: string) => void) | undefined;
 
-/** Errors and failed requests have rings of their own, so that noise never evicts them. */
+/** Events that ended differently queue apart, so that noise never evicts what the hub will count as a failure. */
 function ringOf(event: Event): string {
-  const hasFailed =
-    event.type === "http"
-      ? (event.error && event.error !== ABORTED) || (event.status ?? 0) >= 400
-      : "level" in event && event.level === "error";
-  return hasFailed ? `failed_${event.type}` : event.type;
+  if (event.type === "http") {
+    const { error, status } = event;
+    return `http:${error && error !== ABORTED ? "error" : (error ?? status)}`;
+  }
+  const { level, kind } = event as { level?: string; kind?: string };
+  return (level ?? kind) === "error" ? `${event.type}:error` : event.type;
 }
 
 /** Queues an event that is still changing. It costs no send of its own, but goes with the next batch as it is by then. */
@@ -74,7 +75,7 @@ export function emit(event: Event, ts: number = now()): void {
     ring.splice(0, RING_SIZE);
     dropped[name] = (dropped[name] ?? 0) + RING_SIZE;
   }
-  const urgency = ROUTINE.includes(name) ? "routine" : "prompt";
+  const urgency = ROUTINE.test(name) ? "routine" : "prompt";
   if (scheduled[urgency]) return;
   scheduled[urgency] = true;
   const sendNow = (): void => {

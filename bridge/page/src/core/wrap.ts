@@ -1,6 +1,6 @@
 // Ways to stand beside the browser's functions that the app cannot tell from the originals.
 
-import { disown } from "../capture/stack";
+import { removeOwnFrames } from "../capture/stack";
 import { now, quietly } from "./native";
 
 const JUST_NOW_MS = 100;
@@ -16,7 +16,7 @@ export function relay<T>(call: () => T): T {
     return call();
   } catch (error) {
     lastThrown = { error, ts: now() };
-    quietly(() => disown(error));
+    quietly(() => removeOwnFrames(error));
     throw error;
   }
 }

@@ -17,7 +17,7 @@ export function watchDialogs(realm: Realm): void {
       const message = clip(String(args[0] ?? ""), 1000);
       if (work.dialogs.length < MAX_DIALOGS) work.dialogs.push({ kind, message, accepted });
       // The reply may have gone already, if a hidden tab held the action's timer back.
-      emit({ type: "interaction", text: `${kind} ${accepted ? "accepted" : "dismissed"}: ${message}` });
+      emit({ type: "dialog", kind, message, accepted });
       if (kind === "confirm") return accepted;
       if (kind === "prompt") return accepted ? String(args[1] ?? "") : null;
       return undefined;

@@ -28,8 +28,7 @@ export function hotListener(url: string, protocols: unknown): ((data: unknown) =
 function updated(files: string[], reload = false): void {
   lastErrors = "";
   const names = [...new Set(files.filter(Boolean))].slice(0, 20);
-  const text = clip(`${reload ? "reload" : "hot update"} ${names.join(", ")}`.trim(), 2000);
-  emit({ type: "build", text, data: { reload, files: names } });
+  emit({ type: "build", kind: "update", files: names, reload });
 }
 
 /** Dev servers repeat their errors. */
@@ -38,7 +37,7 @@ function failed(errors: { message: string; file?: string; line?: number }[]): vo
   if (all === lastErrors) return;
   lastErrors = all;
   for (const { message, file, line } of errors.slice(0, MAX_ERRORS)) {
-    emit({ type: "build", level: "error", text: clip(message, 4000), data: { file, line } });
+    emit({ type: "build", kind: "error", message: clip(message, 4000), file, line });
   }
 }
 

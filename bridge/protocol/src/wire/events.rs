@@ -5,6 +5,11 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
+use super::acting::StepKind;
+
+/// The error of a request that the app itself called off.
+pub const ABORTED: &str = "aborted";
+
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS), ts(export, export_to = "events.ts"))]
 pub struct PageEvent {
@@ -20,23 +25,85 @@ pub enum Event {
     Console(ConsoleEvent),
     Http(HttpEvent),
     Navigation(NavigationEvent),
-    Websocket(Remark),
-    Performance(Remark),
-    Custom(Remark),
-    Interaction(Remark),
-    Mutation(Remark),
-    /// A hot update, or with level `error` a build error.
-    Build(Remark),
-    /// A line that a dev process printed.
-    Process(Remark),
-    Screenshot(Remark),
-    Execution(Remark),
-    Response(Remark),
-    PanelMessage(Remark),
-    Sketch(Remark),
-    DesignState(Remark),
-    DesignRequest(Remark),
-    DesignChat(Remark),
+    Websocket(WebsocketEvent),
+    Performance(PerformanceEvent),
+    Custom(CustomEvent),
+    Interaction(InteractionEvent),
+    Action(ActionEvent),
+    Dialog(DialogEvent),
+    Mutation(MutationEvent),
+    Build(BuildEvent),
+    Process(ProcessEvent),
+    Screenshot(ScreenshotEvent),
+    /// A call of `evaluate`.
+    Execution {
+        code: String,
+    },
+    /// What `evaluate` returned or threw.
+    Response {
+        text: String,
+        failed: bool,
+    },
+    PanelMessage(MessageEvent),
+    Sketch {
+        caption: String,
+    },
+    DesignState(DesignStateEvent),
+    DesignRequest(MessageEvent),
+    DesignChat(MessageEvent),
+}
+
+impl Event {
+    pub fn actor(&self) -> Actor {
+        match self {
+            Self::Interaction(_)
+            | Self::PanelMessage(_)
+            | Self::Sketch { .. }
+            | Self::DesignState(_)
+            | Self::DesignRequest(_)
+            | Self::DesignChat(_) => Actor::User,
+            Self::Action(_) | Self::Dialog(_) | Self::Screenshot(_) | Self::Execution { .. } => Actor::Agent,
+            Self::Console(_)
+            | Self::Http(_)
+            | Self::Navigation(_)
+            | Self::Websocket(_)
+            | Self::Performance(_)
+            | Self::Custom(_)
+            | Self::Mutation(_)
+            | Self::Response { .. } => Actor::Page,
+            Self::Build(_) | Self::Process(_) => Actor::Server,
+        }
+    }
+
+    /// Whether this is an error or a failed request.
+    pub fn is_failure(&self) -> bool {
+        match self {
+            Self::Console(ConsoleEvent { level, .. }) | Self::Custom(CustomEvent { level, .. }) => {
+                *level == Level::Error
+            }
+            Self::Http(http) => is_failed_request(http.status, http.error.as_deref()),
+            Self::Build(build) => matches!(build, BuildEvent::Error { .. }),
+            Self::Process(ProcessEvent::Line { is_error, .. }) => *is_error,
+            Self::Process(ProcessEvent::Exit { crashed, .. }) => *crashed,
+            Self::Response { failed, .. } => *failed,
+            _ => false,
+        }
+    }
+}
+
+/// A request that the app aborted has not failed.
+pub fn is_failed_request(status: Option<u16>, error: Option<&str>) -> bool {
+    status >= Some(400) || error.is_some_and(|error| error != ABORTED)
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[cfg_attr(test, derive(ts_rs::TS), ts(export, export_to = "events.ts"))]
+pub enum Actor {
+    User,
+    Agent,
+    Page,
+    Server,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -56,14 +123,40 @@ pub struct ConsoleEvent {
     pub level: Level,
     #[cfg_attr(test, ts(type = "unknown[]"))]
     pub args: Vec<Value>,
-    /// The console method when it is not a level's name, or `uncaught`, `unhandledrejection`, `resource` or `csp`.
-    pub method: Option<String>,
+    /// Absent for the console's methods that are named after a level.
+    pub method: Option<ConsoleMethod>,
     /// The thrown or logged error's stack, or that of `console.trace` and `console.assert`, in the browser's format.
     pub stack: Option<String>,
     /// The stack of the console call itself.
     pub caller: Option<String>,
     /// The component that was rendering when the error was thrown, with its props.
     pub component: Option<String>,
+}
+
+/// A method of the console, or the way in which the browser told of an error that the app did not log.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+#[cfg_attr(test, derive(ts_rs::TS), ts(export, export_to = "events.ts"))]
+pub enum ConsoleMethod {
+    Assert,
+    Clear,
+    Count,
+    CountReset,
+    Dir,
+    Dirxml,
+    Group,
+    GroupCollapsed,
+    GroupEnd,
+    Table,
+    Time,
+    TimeEnd,
+    TimeLog,
+    Trace,
+    Uncaught,
+    #[serde(rename = "unhandledrejection")]
+    UnhandledRejection,
+    Resource,
+    Csp,
 }
 
 /// Sent again under the same `id` as a request proceeds; the journal keeps the latest.
@@ -94,16 +187,208 @@ pub struct HttpEvent {
 #[cfg_attr(test, derive(ts_rs::TS), ts(export, export_to = "events.ts"))]
 pub struct NavigationEvent {
     pub url: String,
-    /// `load`, `reload`, `back_forward`, `push`, `replace`, `pop` or `hash`.
-    pub how: String,
+    pub how: NavigationKind,
 }
 
-/// An event that is one line of text, with details for those who export it.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[cfg_attr(test, derive(ts_rs::TS), ts(export, export_to = "events.ts"))]
+pub enum NavigationKind {
+    Load,
+    Reload,
+    BackForward,
+    Push,
+    Replace,
+    Pop,
+    Hash,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(tag = "kind", rename_all = "snake_case", rename_all_fields = "camelCase")]
+#[cfg_attr(test, derive(ts_rs::TS), ts(export, export_to = "events.ts"))]
+pub enum WebsocketEvent {
+    Opened { url: String },
+    Frame { url: String, direction: Direction, payload: String },
+    Closed { url: String, code: u16, reason: String },
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[cfg_attr(test, derive(ts_rs::TS), ts(export, export_to = "events.ts"))]
+pub enum Direction {
+    Sent,
+    Received,
+}
+
+/// Times are in milliseconds.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(tag = "kind", rename_all = "snake_case", rename_all_fields = "camelCase")]
+#[cfg_attr(test, derive(ts_rs::TS), ts(export, export_to = "events.ts"))]
+pub enum PerformanceEvent {
+    Load { duration: u32, first_byte: u32, dom_ready: u32, resources: u32 },
+    SlowResource { url: String, duration: u32 },
+    LongTask { duration: u32 },
+}
+
+/// A call of `__devtool.log`.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
 #[cfg_attr(test, derive(ts_rs::TS), ts(export, export_to = "events.ts", optional_fields))]
-pub struct Remark {
+pub struct CustomEvent {
     pub text: String,
-    pub level: Option<Level>,
+    pub level: Level,
     #[cfg_attr(test, ts(type = "unknown", optional))]
     pub data: Option<Value>,
+}
+
+/// What the user did with a real mouse or keyboard.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+#[cfg_attr(test, derive(ts_rs::TS), ts(export, export_to = "events.ts", optional_fields))]
+pub struct InteractionEvent {
+    pub kind: InteractionKind,
+    /// Like `button#save.primary`.
+    pub target: String,
+    /// The text on what was clicked.
+    pub label: Option<String>,
+    /// What a field holds, unless that is secret; or a key, like `Control+k`.
+    pub value: Option<String>,
+    /// Where a scroll ended, from the left and from the top.
+    pub position: Option<(i32, i32)>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[cfg_attr(test, derive(ts_rs::TS), ts(export, export_to = "events.ts"))]
+pub enum InteractionKind {
+    Click,
+    Dblclick,
+    Contextmenu,
+    Drop,
+    Submit,
+    Key,
+    Input,
+    Check,
+    Uncheck,
+    Scroll,
+}
+
+/// A step that an agent performed.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+#[cfg_attr(test, derive(ts_rs::TS), ts(export, export_to = "events.ts", optional_fields))]
+pub struct ActionEvent {
+    pub kind: StepKind,
+    pub selector: Option<String>,
+    /// The element that the selector found, like `button#save`.
+    pub target: Option<String>,
+    /// Absent for a secret field.
+    pub value: Option<String>,
+    pub session: String,
+}
+
+/// A dialog that an agent's action raised, and that Tabwire answered.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+#[cfg_attr(test, derive(ts_rs::TS), ts(export, export_to = "events.ts", optional_fields))]
+pub struct DialogEvent {
+    pub kind: DialogKind,
+    pub message: String,
+    pub accepted: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[cfg_attr(test, derive(ts_rs::TS), ts(export, export_to = "events.ts"))]
+pub enum DialogKind {
+    Alert,
+    Confirm,
+    Prompt,
+    Print,
+}
+
+/// The DOM's changes within one second.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+#[cfg_attr(test, derive(ts_rs::TS), ts(export, export_to = "events.ts", optional_fields))]
+pub struct MutationEvent {
+    /// In the order in which each kind first happened.
+    pub counts: Vec<(MutationKind, u32)>,
+    /// There were more changes than the page counted.
+    pub more_changes: bool,
+    /// The first few elements that changed, like `ul#cart`.
+    pub places: Vec<String>,
+    pub more_places: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[cfg_attr(test, derive(ts_rs::TS), ts(export, export_to = "events.ts"))]
+pub enum MutationKind {
+    Added,
+    Removed,
+    Attribute,
+    Text,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(tag = "kind", rename_all = "snake_case", rename_all_fields = "camelCase")]
+#[cfg_attr(test, derive(ts_rs::TS), ts(export, export_to = "events.ts"))]
+pub enum BuildEvent {
+    /// A hot update, or with `reload` an edit that reloads the page.
+    Update { files: Vec<String>, reload: bool },
+    Error {
+        message: String,
+        #[cfg_attr(test, ts(optional))]
+        file: Option<String>,
+        #[cfg_attr(test, ts(optional))]
+        line: Option<u64>,
+    },
+}
+
+/// What a dev process printed, or its end.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(tag = "kind", rename_all = "snake_case", rename_all_fields = "camelCase")]
+#[cfg_attr(test, derive(ts_rs::TS), ts(export, export_to = "events.ts"))]
+pub enum ProcessEvent {
+    Line { process: String, stream: Stream, text: String, is_error: bool },
+    Exit { process: String, code: Option<i32>, crashed: bool },
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[cfg_attr(test, derive(ts_rs::TS), ts(export, export_to = "events.ts"))]
+pub enum Stream {
+    Stdout,
+    Stderr,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+#[cfg_attr(test, derive(ts_rs::TS), ts(export, export_to = "events.ts", optional_fields))]
+pub struct ScreenshotEvent {
+    pub selector: Option<String>,
+    pub full_page: bool,
+    pub width: u32,
+    pub height: u32,
+    /// Image pixels to a CSS pixel.
+    pub scale: f64,
+}
+
+/// What the user sent from the panel.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+#[cfg_attr(test, derive(ts_rs::TS), ts(export, export_to = "events.ts", optional_fields))]
+pub struct MessageEvent {
+    pub message: String,
+    /// A few words on what came with it, or nothing.
+    pub attachments: String,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(tag = "kind", rename_all = "snake_case", rename_all_fields = "camelCase")]
+#[cfg_attr(test, derive(ts_rs::TS), ts(export, export_to = "events.ts"))]
+pub enum DesignStateEvent {
+    Selected { target: String },
+    Accepted(MessageEvent),
 }

@@ -90,7 +90,7 @@ pub struct Batch {
     /// Raw, so that one malformed event loses no others.
     #[cfg_attr(test, ts(as = "Vec<super::events::PageEvent>"))]
     pub events: Vec<Box<RawValue>>,
-    /// How many events of each ring the page had no room for.
+    /// How many events the page had no room for, by their type, or by `type:outcome`: a status, `aborted` or `error`.
     #[cfg_attr(test, ts(type = "Record<string, number>"))]
     pub dropped: BTreeMap<String, u64>,
 }

@@ -7,7 +7,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::har;
+use super::{event_text, har};
 use crate::{clock, files::write_atomically, journal::Entry, redact::Redactor, reply::Reply, tools::Call};
 
 const JSONL_VERSION: u32 = 1;
@@ -39,8 +39,14 @@ pub async fn write(call: &Call, format: Format, entries: Vec<Arc<Entry>>) -> Res
 
 /// An entry with all its fields, redacted again: the journal may have learned a secret since it took it in.
 fn record(redactor: &Redactor, entry: &Entry) -> Value {
-    let mut record = json!({ "version": JSONL_VERSION, "ts": entry.ts, "type": entry.ring().kind });
-    let Value::Object(fields) = json!(entry.event) else { return record };
+    let mut record =
+        json!({ "version": JSONL_VERSION, "ts": entry.ts, "type": entry.ring().kind, "actor": entry.actor });
+    let Value::Object(mut fields) = json!(entry.event) else { return record };
+    if let Some(text) = event_text::text(&entry.event) {
+        fields.insert("text".into(), text.into());
+        fields.insert("level".into(), json!(event_text::level(&entry.event)));
+        fields.insert("data".into(), json!(event_text::data(&entry.event)));
+    }
     for (name, value) in fields.into_iter().filter(|(name, value)| name != "type" && !value.is_null()) {
         record[name] = value;
     }

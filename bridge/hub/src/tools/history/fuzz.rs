@@ -14,10 +14,10 @@ fn any_event_is_capped_and_makes_one_line() {
     let samples = [
         r#"{"ts":1,"event":{"type":"console","level":"error","args":["token: a1b2c3d4",{"a":[1]}],"stack":"s"}}"#,
         r#"{"ts":1,"event":{"type":"http","id":"r","method":"GET","url":"http://a/b?c=d","status":500,"duration":1,"requestHeaders":{"cookie":"a=b"},"responseBody":"[1]"}}"#,
-        r#"{"ts":1,"event":{"type":"custom","text":"a…[truncated from 9]","data":{"password":1234}}}"#,
+        r#"{"ts":1,"event":{"type":"custom","level":"info","text":"a…[truncated from 9]","data":{"password":1234}}}"#,
     ];
     fuzz(&samples, r#"\n|\u2028|[|]|{"a":|}|1,|[],|null|…[truncated from |password=x&|token|\"|a|%"#, |text| {
-        let log = json!({ "type": "console", "level": "log", "args": [text, { text: text }], "method": text });
+        let log = json!({ "type": "console", "level": "log", "args": [text, { text: text }] });
         let as_content = json!({ "ts": 1, "event": log }).to_string();
         let journal = Journal::new(Arc::new(Redactor::new([0; 16])));
         for event in [text, &as_content] {

@@ -87,7 +87,7 @@ impl Tool for GetConsoleLogs {
 async fn render(lookup: &mut Lookup, ts: u64, log: &ConsoleEvent) -> Value {
     let mut shown = json!({ "ts": ts, "level": log.level, "args": log.args });
     if let Some(method) = &log.method {
-        shown["method"] = method.as_str().into();
+        shown["method"] = json!(method);
     }
     if let Some(stack) = &log.stack {
         let trace = lookup.trace(stack, ts).await;

@@ -1,9 +1,12 @@
 //! An entry as one short line, which starts with its type.
 
 use serde_json::Value;
-use tabwire_protocol::wire::events::{ConsoleEvent, Event, HttpEvent, Level};
+use tabwire_protocol::wire::events::{ConsoleEvent, Event, HttpEvent, Level, is_failed_request};
 
-use super::filter::printed;
+use super::{
+    event_text::{self, name_of},
+    filter::printed,
+};
 use crate::{
     journal::{Entry, Kind},
     text::{cut, one_line, path_at, quote},
@@ -19,13 +22,17 @@ pub fn of(entry: &Entry, origin: &str) -> String {
     match &entry.event {
         Event::Console(log) => console(log, &mut words),
         Event::Http(http) => request(http, origin, &mut words),
-        Event::Navigation(navigation) => words.extend([word(&navigation.how), address(&navigation.url, origin)]),
+        Event::Navigation(navigation) => words.extend([name_of(navigation.how), address(&navigation.url, origin)]),
         _ => {}
     }
-    if let Some(remark) = entry.remark() {
-        words.extend(remark.level.filter(|level| matches!(level, Level::Warn | Level::Error)).map(name_of));
-        words.push(quote(&remark.text, TEXT_BYTES));
-        words.extend(remark.data.as_ref().filter(|_| kind == Kind::Custom).map(|data| json(data, DETAIL_BYTES)));
+    if let Some(text) = event_text::text(&entry.event) {
+        words.extend(
+            event_text::level(&entry.event).filter(|level| matches!(level, Level::Warn | Level::Error)).map(name_of),
+        );
+        words.push(quote(&text, TEXT_BYTES));
+        words.extend(
+            event_text::data(&entry.event).filter(|_| kind == Kind::Custom).map(|data| json(&data, DETAIL_BYTES)),
+        );
     }
     words.join(" ")
 }
@@ -39,14 +46,14 @@ pub fn searchable(entry: &Entry) -> String {
             format!("{} {}", http.url, bodies.join(" "))
         }
         Event::Navigation(navigation) => navigation.url.clone(),
-        _ => entry.remark().map(|remark| remark.text.clone()).unwrap_or_default(),
+        _ => event_text::text(&entry.event).unwrap_or_default(),
     };
     format!("{} {whole}", of(entry, ""))
 }
 
 fn console(log: &ConsoleEvent, words: &mut Vec<String>) {
     words.extend((!matches!(log.level, Level::Log | Level::Error)).then(|| name_of(log.level)));
-    words.extend(log.method.as_deref().map(word));
+    words.extend(log.method.map(name_of));
     let mut room = TEXT_BYTES;
     for arg in &log.args {
         if room == 0 {
@@ -73,7 +80,8 @@ fn request(http: &HttpEvent, origin: &str, words: &mut Vec<String>) {
     words.extend(http.error.as_deref().map(|error| quote(error, DETAIL_BYTES)));
     words.push(http.duration.map_or("pending".into(), |duration| format!("{duration:.0}ms")));
     words.extend(http.mocked.map(|_| "mocked".into()));
-    let complaint = http.response_body.as_deref().filter(|body| http.status >= Some(400) && !body.is_empty());
+    let complaint =
+        http.response_body.as_deref().filter(|body| is_failed_request(http.status, None) && !body.is_empty());
     words.extend(
         complaint.map(|body| format!("got {}", json(&serde_json::from_str(body).unwrap_or(body.into()), DETAIL_BYTES))),
     );
@@ -90,9 +98,4 @@ fn word(text: &str) -> String {
 
 fn json(value: &Value, max: usize) -> String {
     value.as_str().map_or_else(|| one_line(&cut(&value.to_string(), max)).into(), |text| quote(text, max))
-}
-
-/// The name that a variant has in JSON.
-fn name_of(variant: impl serde::Serialize) -> String {
-    serde_json::json!(variant).as_str().unwrap_or_default().into()
 }

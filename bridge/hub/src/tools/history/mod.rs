@@ -1,5 +1,6 @@
 //! Tools that read the journal, and the one that mocks what it records.
 
+pub mod event_text;
 mod export;
 mod filter;
 #[cfg(test)]

@@ -2,6 +2,7 @@
 
 use serde::Serialize;
 use serde_json::{Map, Value};
+use tabwire_protocol::wire::events::is_failed_request;
 
 use crate::{
     reply::{BODY_LIMIT, Part, Reply},
@@ -92,8 +93,13 @@ pub async fn from_feedthrough<'a>(
     arguments.retain(|_, value| !value.is_null());
     let mut items: Vec<Value> = call.read(tab, action, &arguments).await?;
     call.hub.redactor.values(&mut items);
-    let is_failure =
-        |item: &Value| item["level"] == "error" || item["error"].is_string() || item["status"].as_u64() >= Some(400);
+    let is_failure = |item: &Value| {
+        item["level"] == "error"
+            || is_failed_request(
+                item["status"].as_u64().and_then(|status| status.try_into().ok()),
+                item["error"].as_str(),
+            )
+    };
     let (mut page, order) = Page::of(call, &items, is_failure);
     for index in order {
         if !page.offer(index, items[index].take()) {

@@ -6,7 +6,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::Value;
 use tabwire_protocol::wire::{
-    events::{Event, Level, Remark},
+    events::Event,
     reading::{Evaluate, Evaluation},
 };
 
@@ -34,17 +34,14 @@ impl Tool for EvaluateCode {
         ensure!(!self.code.trim().is_empty(), "There is no code to run. Give an expression, such as document.title.");
         ensure!(self.code.len() <= MAX_CODE, "The code is over {MAX_CODE} bytes. Shorten it.");
         let (tab, hub) = (call.tab().await?, &call.hub);
-        let record = |event: fn(Remark) -> Event, text: String, failed: bool| {
-            let remark = Remark { text, level: failed.then_some(Level::Error), data: None };
-            hub.journal.record(&tab.source(), clock::now(), event(remark));
-        };
+        let record = |event| drop(hub.journal.record(&tab.source(), clock::now(), event));
 
-        record(Event::Execution, self.code.clone(), false);
+        record(Event::Execution { code: self.code.clone() });
         let offer = hub.evaluated_code.offer(&self.code)?;
         let command = Evaluate { code: self.code, script: offer.id.clone() };
         let outcome = call.ask(&tab, Self::NAME, &command, Duration::ZERO).await;
-        let Evaluation { mut value, threw, secrets } =
-            outcome.inspect_err(|error: &CommandError| record(Event::Response, error.to_string(), true))?;
+        let Evaluation { mut value, threw, secrets } = outcome
+            .inspect_err(|error: &CommandError| record(Event::Response { text: error.to_string(), failed: true }))?;
 
         let marks = secrets.iter().map(|secret| (&**secret, hub.redactor.mark(SECRET_KIND, secret))).collect();
         if let Some(value) = &mut value {
@@ -52,7 +49,7 @@ impl Tool for EvaluateCode {
             hub.redactor.value(value);
         }
         let text = value.as_ref().map_or("undefined".into(), Value::to_string);
-        record(Event::Response, text.clone(), threw);
+        record(Event::Response { text: text.clone(), failed: threw });
         Ok(match value {
             _ if threw => Reply::text([format!("The code threw {text}")]).failed(),
             Some(value) => Reply::json(value),

@@ -1,6 +1,6 @@
 use anyhow::{Context, Result, ensure};
 use tabwire_protocol::wire::{
-    events::{Event, Remark},
+    events::{Event, ScreenshotEvent},
     reading::{LeftOut, Screenshot, TakeScreenshot},
 };
 
@@ -8,7 +8,7 @@ use crate::{
     clock,
     reply::Reply,
     text::cut,
-    tools::{Call, Effect, Tool},
+    tools::{Call, Effect, Tool, history::event_text},
 };
 
 /// Clients refuse larger images once a conversation holds many.
@@ -31,20 +31,10 @@ impl Tool for TakeScreenshot {
             .context("The page sent no image. Try a smaller part of it, with a selector.")?;
         ensure!(width.max(height) <= LONGEST_SIDE, "The page sent an image over {LONGEST_SIDE} px. Reload the page.");
 
-        let subject = match self.selector.as_deref().filter(|selector| !selector.is_empty()) {
-            Some(selector) => hub.redactor.quote(selector, 200),
-            None if self.full_page => "The full page".into(),
-            None => "The viewport".into(),
-        };
-        let mut summary = format!("{subject}, {width}x{height} px");
-        if scale != 1.0 {
-            summary += &format!(", at {:.0}% of CSS size", scale * 100.0);
-        }
-        hub.journal.record(
-            &tab.source(),
-            clock::now(),
-            Event::Screenshot(Remark { text: summary.clone(), ..Default::default() }),
-        );
+        let selector = self.selector.as_deref().map(|selector| hub.redactor.text(selector).into_owned());
+        let taken = ScreenshotEvent { selector, full_page: self.full_page, width, height, scale };
+        let summary = event_text::screenshot(&taken);
+        hub.journal.record(&tab.source(), clock::now(), Event::Screenshot(taken));
 
         let advice =
             (scale < LEGIBLE_SCALE).then(|| "Text may be too small to read: give a selector for detail.".to_owned());

@@ -52,7 +52,7 @@ export class DesignSession {
     this.box = trackingBox(layer.container, "dashed", () => rectOf(this.preview?.shown ?? element));
     // A hot update may replace the element, and its preview must not stay behind.
     this.removals.observe(element.getRootNode(), { childList: true, subtree: true });
-    services.emit({ type: "design_state", text: `selected ${describe(element)}` });
+    services.emit({ type: "design_state", kind: "selected", target: describe(element) });
   }
 
   offer(alternatives: Alternative[]): void {

@@ -3,69 +3,113 @@
 use std::{borrow::Cow, collections::BTreeMap};
 
 use serde_json::Value;
-use tabwire_protocol::wire::events::{ConsoleEvent, Event, HttpEvent, Remark};
+use tabwire_protocol::wire::events::{
+    ActionEvent, BuildEvent, ConsoleEvent, CustomEvent, DesignStateEvent, Event, HttpEvent, InteractionEvent,
+    MessageEvent, PerformanceEvent, ProcessEvent, WebsocketEvent,
+};
 
 use super::Entry;
 use tabwire_redact::Redactor;
 
-/// The cap on a body, on a remark's text, and on the arguments of one console call.
+/// The cap on a body, on an event's text, and on the arguments of one console call.
 pub const BODY_BYTES: usize = 10 << 10;
 const STACK_BYTES: usize = 6 << 10;
 const LINE_BYTES: usize = 2 << 10;
 const NAME_BYTES: usize = 100;
+const MAX_NAMES: usize = 20;
 const HEADERS_BYTES: usize = 6 << 10;
 /// Text that was cut ends in this, a count and `]`, whether a page or the journal cut it.
 pub const CUT: &str = "…[truncated from ";
 
 /// Returns about how much memory the event then takes.
-pub(super) fn admit(redactor: &Redactor, event: &mut Event) -> usize {
-    let mut admission = Admission { redactor, bytes: 0, is_capped: false };
+pub(super) fn sanitize(redactor: &Redactor, event: &mut Event) -> usize {
+    let mut sanitizer = Sanitizer { redactor, bytes: 0, is_capped: false };
     redactor.thoroughly(|| {
-        admission.bytes = size_of::<Entry>();
-        admission.event(event);
-        admission.is_capped = true;
+        sanitizer.bytes = size_of::<Entry>();
+        sanitizer.event(event);
+        sanitizer.is_capped = true;
     });
-    admission.bytes
+    sanitizer.bytes
 }
 
-struct Admission<'a> {
+struct Sanitizer<'a> {
     redactor: &'a Redactor,
     bytes: usize,
     /// Marks may have taken text past its cap, and must not be cut.
     is_capped: bool,
 }
 
-impl Admission<'_> {
+impl Sanitizer<'_> {
     fn event(&mut self, event: &mut Event) {
         match event {
             Event::Console(console) => self.console(console),
             Event::Http(http) => self.http(http),
-            Event::Navigation(navigation) => {
-                self.text(&mut navigation.url, LINE_BYTES);
-                self.text(&mut navigation.how, NAME_BYTES);
+            Event::Navigation(navigation) => self.text(&mut navigation.url, LINE_BYTES),
+            Event::Websocket(WebsocketEvent::Opened { url })
+            | Event::Performance(PerformanceEvent::SlowResource { url, .. }) => self.text(url, BODY_BYTES),
+            Event::Performance(PerformanceEvent::Load { .. } | PerformanceEvent::LongTask { .. }) => {}
+            Event::Websocket(
+                WebsocketEvent::Frame { url, payload: text, .. } | WebsocketEvent::Closed { url, reason: text, .. },
+            ) => {
+                self.text(url, LINE_BYTES);
+                self.text(text, BODY_BYTES);
             }
-            Event::Websocket(remark)
-            | Event::Performance(remark)
-            | Event::Custom(remark)
-            | Event::Interaction(remark)
-            | Event::Mutation(remark)
-            | Event::Build(remark)
-            | Event::Process(remark)
-            | Event::Screenshot(remark)
-            | Event::Execution(remark)
-            | Event::Response(remark)
-            | Event::PanelMessage(remark)
-            | Event::Sketch(remark)
-            | Event::DesignState(remark)
-            | Event::DesignRequest(remark)
-            | Event::DesignChat(remark) => self.remark(remark),
+            Event::Custom(custom) => self.custom(custom),
+            Event::Interaction(InteractionEvent { kind: _, target, label, value, position: _ }) => {
+                self.text(target, LINE_BYTES);
+                self.optional(label, LINE_BYTES);
+                self.optional(value, LINE_BYTES);
+            }
+            Event::Action(ActionEvent { kind: _, selector, target, value, session }) => {
+                self.optional(selector, LINE_BYTES);
+                self.optional(target, LINE_BYTES);
+                self.optional(value, BODY_BYTES);
+                self.text(session, NAME_BYTES);
+            }
+            Event::Dialog(dialog) => self.text(&mut dialog.message, BODY_BYTES),
+            Event::Mutation(mutation) => {
+                mutation.counts.truncate(MAX_NAMES);
+                mutation.counts.shrink_to_fit();
+                self.names(&mut mutation.places);
+            }
+            Event::Build(BuildEvent::Update { files, reload: _ }) => self.names(files),
+            Event::Build(BuildEvent::Error { message, file, line: _ }) => {
+                self.text(message, BODY_BYTES);
+                self.optional(file, LINE_BYTES);
+            }
+            Event::Process(ProcessEvent::Line { process, text, .. }) => {
+                self.text(process, LINE_BYTES);
+                self.text(text, BODY_BYTES);
+            }
+            Event::Process(ProcessEvent::Exit { process, .. }) => self.text(process, LINE_BYTES),
+            Event::Screenshot(screenshot) => self.optional(&mut screenshot.selector, LINE_BYTES),
+            Event::Execution { code: text }
+            | Event::Response { text, .. }
+            | Event::Sketch { caption: text }
+            | Event::DesignState(DesignStateEvent::Selected { target: text }) => self.text(text, BODY_BYTES),
+            Event::PanelMessage(sent)
+            | Event::DesignRequest(sent)
+            | Event::DesignChat(sent)
+            | Event::DesignState(DesignStateEvent::Accepted(sent)) => {
+                let MessageEvent { message, attachments } = sent;
+                self.text(message, BODY_BYTES);
+                self.text(attachments, LINE_BYTES);
+            }
         }
     }
 
-    fn console(&mut self, ConsoleEvent { level: _, args, method, stack, caller, component }: &mut ConsoleEvent) {
+    fn names(&mut self, names: &mut Vec<String>) {
+        names.truncate(MAX_NAMES);
+        names.shrink_to_fit();
+        for name in names {
+            self.bytes += size_of::<String>();
+            self.text(name, LINE_BYTES / 2);
+        }
+    }
+
+    fn console(&mut self, ConsoleEvent { level: _, args, method: _, stack, caller, component }: &mut ConsoleEvent) {
         self.list(args, &mut { BODY_BYTES });
         self.redactor.values(args);
-        self.optional(method, NAME_BYTES);
         self.optional(stack, STACK_BYTES);
         self.optional(caller, STACK_BYTES);
         self.optional(component, LINE_BYTES);
@@ -83,7 +127,7 @@ impl Admission<'_> {
         self.optional(&mut http.caller, STACK_BYTES);
     }
 
-    fn remark(&mut self, Remark { text, level: _, data }: &mut Remark) {
+    fn custom(&mut self, CustomEvent { text, level: _, data }: &mut CustomEvent) {
         self.text(text, BODY_BYTES);
         if let Some(data) = data {
             self.value(data, &mut { BODY_BYTES });
