@@ -14,7 +14,8 @@ const contents = () => {
 
 const before = contents();
 rmSync(types, { recursive: true });
-run("cargo", ["test", "--locked", "--quiet", "-p", "tabwire-protocol", "--lib", "export_bindings"]);
+// With `-p tabwire-protocol`, cargo would compile the dependencies again with fewer features.
+run("cargo", ["test", "--locked", "--quiet", "--lib", "export_bindings"]);
 writeFileSync(reference, run(build("tabwire", "debug"), ["tools"], { stdio: ["ignore", "pipe", "inherit"] }));
 if (process.argv.includes("--check") && contents() !== before) {
   console.error("docs/tools.md or bridge/protocol/ts was stale, and is rewritten. Commit it.");

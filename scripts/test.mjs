@@ -1,5 +1,5 @@
-// `npm test`: every test. `npm test -- FILE...` builds and runs only those files, and `--long` the long form of the
-// fuzz, fault and load tests.
+// `npm test`: every test. `npm test -- FILE...` builds and runs only those files. `--fast` leaves out the tests that
+// need a browser or the tray app, and `--long` runs the long form of the fuzz, fault and load tests.
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { parseArgs } from "node:util";
@@ -7,6 +7,11 @@ import { build } from "./lib/cargo.mjs";
 import { installPackages, installWorkspace } from "./lib/packages.mjs";
 import { root, run } from "./lib/run.mjs";
 import { APP_PACKAGES, installSystemPackages, TEST_PACKAGES } from "./lib/system.mjs";
+
+const { values, positionals } = parseArgs({
+  options: { fast: { type: "boolean" }, long: { type: "boolean" } },
+  allowPositionals: true,
+});
 
 /**
  * @param {string} folder
@@ -18,20 +23,26 @@ function testsIn(folder) {
     .map((name) => join(folder, name));
 }
 
-if (!installSystemPackages([...APP_PACKAGES, ...TEST_PACKAGES])) process.exit(1);
+function defaultFiles() {
+  const files = testsIn("tests/fast");
+  if (values.fast) return files;
+  files.push(...testsIn("tests/e2e"));
+  // The window is driven through WebKitGTK's driver, under Xvfb.
+  if (process.platform === "linux") files.push(...testsIn("tests/app"));
+  return values.long ? files.filter((file) => /(faults|load|fuzz)\.test/.test(file)) : files;
+}
+
+if (values.long) process.env.TABWIRE_LONG_TESTS = "1";
+if (!values.fast && !installSystemPackages([...APP_PACKAGES, ...TEST_PACKAGES])) process.exit(1);
 installWorkspace("checks");
 installPackages(join(root, "tests"));
 build("tabwire", "debug");
 
-const { values, positionals } = parseArgs({ options: { long: { type: "boolean" } }, allowPositionals: true });
-if (values.long) process.env.TABWIRE_LONG_TESTS = "1";
-let files = positionals;
-if (files.length === 0) {
-  run("cargo", ["test", "--locked", "--workspace"]);
-  // The window is driven through WebKitGTK's driver, under Xvfb.
-  files = [...testsIn("tests/e2e"), ...(process.platform === "linux" ? testsIn("tests/app") : [])];
-  if (values.long) files = files.filter((file) => /(faults|load|fuzz)\.test/.test(file));
+if (positionals.length === 0) {
+  run("cargo", ["test", "--locked"]);
+  if (!values.fast) run("cargo", ["test", "--locked", "-p", "tabwire-app"]);
 }
+const files = positionals.length > 0 ? positionals : defaultFiles();
 if (files.some((file) => /tests[\\/]app[\\/]/.test(file))) build("tabwire-app", "debug");
 const minutesForEachFile = values.long ? 60 : 15;
 run(process.execPath, ["--test", "--test-reporter=spec", `--test-timeout=${minutesForEachFile * 60_000}`, ...files]);

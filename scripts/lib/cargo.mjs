@@ -10,6 +10,8 @@ export const targetFolder = resolve(root, process.env.CARGO_TARGET_DIR ?? "targe
  * @returns {string} its path
  */
 export function build(name, profile) {
-  run("cargo", ["build", "--locked", "-p", name, ...(profile === "release" ? ["--release"] : [])]);
+  // Cargo compiles a dependency again for each set of features. `--examples` selects the set that `cargo test` uses.
+  const selection = name === "tabwire" && profile === "debug" ? ["--bins", "--examples"] : ["-p", name];
+  run("cargo", ["build", "--locked", ...selection, ...(profile === "release" ? ["--release"] : [])]);
   return join(targetFolder, profile, process.platform === "win32" ? `${name}.exe` : name);
 }
