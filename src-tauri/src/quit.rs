@@ -17,7 +17,7 @@ pub fn ask(app: &AppHandle) {
 }
 
 pub fn answer(app: &AppHandle, confirmed: bool) {
-    state::change(app, |state| state.quit_would_stop.clear());
+    state::dismiss_quit_prompt(app);
     if confirmed {
         app.exit(0);
     }

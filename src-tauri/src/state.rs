@@ -25,6 +25,10 @@ pub fn change(app: &AppHandle, edit: impl FnOnce(&mut AppState)) {
     app.state::<Shared>().send_modify(edit);
 }
 
+pub fn dismiss_quit_prompt(app: &AppHandle) {
+    change(app, |state| state.quit_would_stop.clear());
+}
+
 /// The present state counts as the first change.
 pub fn follow(app: &AppHandle) -> watch::Receiver<AppState> {
     let mut states = app.state::<Shared>().subscribe();

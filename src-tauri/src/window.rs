@@ -7,7 +7,7 @@ use tabwire_protocol::home::Home;
 use tauri::{AppHandle, Manager, WebviewUrl, WebviewWindow, WebviewWindowBuilder, WindowEvent, async_runtime};
 use tokio_util::task::AbortOnDropHandle;
 
-use crate::{quit, state};
+use crate::state;
 
 /// The task that pushes the state to the open window.
 #[derive(Default)]
@@ -76,7 +76,7 @@ fn build(app: &AppHandle, focused: bool) -> tauri::Result<WebviewWindow> {
     window.on_window_event(move |event| {
         if let WindowEvent::Destroyed = event {
             app.state::<Feed>().0.lock().take();
-            quit::answer(&app, false);
+            state::dismiss_quit_prompt(&app);
         }
     });
     Ok(window)

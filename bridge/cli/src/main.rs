@@ -48,10 +48,10 @@ enum Command {
 }
 
 fn main() -> ExitCode {
-    // A launcher lives as long as its agent, and is smaller for never having touched the parser's code.
+    // A launcher lives as long as its agent, and uses less memory if the parser's code is never paged in.
     let command = if std::env::args_os().skip(1).eq(["mcp"]) { Command::Mcp } else { Arguments::parse().command };
     run(command).unwrap_or_else(|error| {
-        commands::complain(&format!("{error:#}"));
+        commands::print_error(&format!("{error:#}"));
         ExitCode::FAILURE
     })
 }

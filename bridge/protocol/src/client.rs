@@ -41,7 +41,7 @@ pub enum Error {
         "the running hub (pid {pid}) is version {hub} and this program is {VERSION}; quit the Tabwire app or run `tabwire stop`, then try again"
     )]
     VersionMismatch { hub: String, pid: u32 },
-    /// The hub's own words.
+    /// The hub's message.
     #[error("{0}")]
     Refused(String),
     #[error(transparent)]
@@ -75,14 +75,15 @@ impl Connection {
         let mut reader = BufReader::new(reader);
         let directory = std::env::current_dir().unwrap_or_default().to_string_lossy().into_owned().into();
         let opening = Opening { version: VERSION.into(), role, directory, environment: Environment::current() };
-        let greeting = async {
+        let handshake = async {
             write_line(&mut writer, &opening).await.ok()?;
             read_line::<Admission>(&mut reader).await.ok()?
         };
         let silent =
             || Error::Refused(format!("the hub of {} does not answer; end its process", home.path().display()));
-        // A hub that hangs up here is on its way out.
-        let admission = tokio::time::timeout(START_LIMIT, greeting).await.map_err(|_| silent())?.ok_or(Error::NoHub)?;
+        // A hub that closes the connection here is stopping.
+        let admission =
+            tokio::time::timeout(START_LIMIT, handshake).await.map_err(|_| silent())?.ok_or(Error::NoHub)?;
         match admission.refusal {
             Some(refusal) => Err(Error::Refused(refusal)),
             None => Ok(Self { reader, writer, admission }),
@@ -93,7 +94,7 @@ impl Connection {
     pub async fn open_or_start(home: &Home, role: Role, program: &Path) -> Result<Self, Error> {
         let began = Instant::now();
         let mut starting: Option<tokio::process::Child> = None;
-        let mut said = Vec::new();
+        let mut printed = Vec::new();
         loop {
             match Self::open(home, role.clone()).await {
                 Err(Error::NoHub) if began.elapsed() < START_LIMIT => {}
@@ -104,13 +105,13 @@ impl Connection {
             }
             match starting.as_mut().map(|hub| hub.try_wait()).transpose()? {
                 Some(None) => {}
-                Some(Some(status)) if !status.success() => return Err(failure_of(starting, said).await),
-                // Not started yet, or it yielded to a hub that was still starting or stopping.
+                Some(Some(status)) if !status.success() => return Err(failure_of(starting, printed).await),
+                // Not started yet, or it exited because another hub was still starting or stopping.
                 _ => starting = Some(start_hub(home, program)?),
             }
             // The hub's first log line says that it listens. Another launcher's hub gives no such sign.
             let stderr = starting.as_mut().and_then(|hub| hub.stderr.as_mut());
-            let logged = async { stderr?.read_buf(&mut said).await.ok().filter(|&bytes| bytes > 0) };
+            let logged = async { stderr?.read_buf(&mut printed).await.ok().filter(|&bytes| bytes > 0) };
             tokio::select! {
                 Some(_) = logged => {}
                 () = tokio::time::sleep(RETRY_PERIOD) => {}
@@ -119,12 +120,12 @@ impl Connection {
     }
 }
 
-async fn failure_of(hub: Option<tokio::process::Child>, mut said: Vec<u8>) -> Error {
+async fn failure_of(hub: Option<tokio::process::Child>, mut printed: Vec<u8>) -> Error {
     if let Some(mut stderr) = hub.and_then(|hub| hub.stderr) {
-        let _ = stderr.read_to_end(&mut said).await;
+        let _ = stderr.read_to_end(&mut printed).await;
     }
-    let said = String::from_utf8_lossy(&said);
-    Error::Refused(format!("the hub could not start: {}", said.trim().trim_start_matches("tabwire: ")))
+    let printed = String::from_utf8_lossy(&printed);
+    Error::Refused(format!("the hub could not start: {}", printed.trim().trim_start_matches("tabwire: ")))
 }
 
 /// Starts the hub outside this process's group, so that it outlives the MCP client.

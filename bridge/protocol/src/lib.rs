@@ -1,4 +1,4 @@
-//! What Tabwire's parts say to each other: the page wire, the control API and the local socket that carries it.
+//! The messages between Tabwire's parts: the page wire, the control API and the local socket that carries it.
 
 pub mod client;
 pub mod clock;

@@ -1,4 +1,4 @@
-//! The environment variables that each client brings to the hub.
+//! The environment variables that each client sends to the hub.
 
 use std::collections::BTreeMap;
 

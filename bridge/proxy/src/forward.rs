@@ -5,21 +5,22 @@ use std::sync::Arc;
 use hyper::{
     Method, Request, Response, StatusCode, Version,
     body::Incoming,
-    header::{CACHE_CONTROL, CONTENT_TYPE, HOST, HeaderValue, TRANSFER_ENCODING, UPGRADE, X_CONTENT_TYPE_OPTIONS},
+    header::{HOST, TRANSFER_ENCODING, UPGRADE},
     http::uri::{Authority, PathAndQuery},
     upgrade::OnUpgrade,
 };
 use hyper_util::rt::TokioIo;
 
 use crate::{
-    Body, Client, Life, Owner, RESERVED_PATH, boxed, headers, inject, outage, route::Route, traffic::Recording, whole,
+    Body, Client, Owner, RESERVED_PATH, body::own_response, boxed, headers, inject, outage, route::Route, tasks::Tasks,
+    traffic::Recording,
 };
 
 pub struct Forwarder {
     pub route: Route,
     pub client: Client,
     pub owner: Arc<dyn Owner>,
-    pub life: Life,
+    pub tasks: Tasks,
 }
 
 impl Forwarder {
@@ -32,7 +33,7 @@ impl Forwarder {
             return own_response(StatusCode::BAD_REQUEST, "text/plain", "The request names no path.".into());
         };
         match path.path().strip_prefix(RESERVED_PATH) {
-            Some(outage::WAIT_PATH) => outage::wait_for_target(self).await,
+            Some(outage::WAIT_PATH) => outage::wait_for_target(&self.route, &self.client).await,
             Some(rest) if rest.is_empty() || rest.starts_with('/') => self.owner.serve_reserved(request).await,
             _ => self.forward(request, path, &own_origin).await,
         }
@@ -67,13 +68,13 @@ impl Forwarder {
             Ok(response) => response.map(boxed),
             Err(error) => {
                 recording.fail(format!("{}: {error}", self.route.target));
-                return outage::explain(self, &error, is_document).await;
+                return outage::explain(&self.route, &self.client, &error, is_document).await;
             }
         };
         *response.version_mut() = Version::HTTP_11;
         if let Some(browser_side) = browser_side.filter(|_| response.status() == StatusCode::SWITCHING_PROTOCOLS) {
             recording.discard();
-            self.life.spawn(tunnel(browser_side, hyper::upgrade::on(&mut response)));
+            self.tasks.spawn(tunnel(browser_side, hyper::upgrade::on(&mut response)));
             return response;
         }
         headers::remove_hop_by_hop(response.headers_mut());
@@ -92,14 +93,4 @@ async fn tunnel(browser_side: OnUpgrade, target_side: OnUpgrade) {
     if let Ok((browser, target)) = tokio::try_join!(browser_side, target_side) {
         let _ = tokio::io::copy_bidirectional(&mut TokioIo::new(browser), &mut TokioIo::new(target)).await;
     }
-}
-
-/// An answer from the proxy itself.
-pub fn own_response(status: StatusCode, media_type: &str, text: String) -> Response<Body> {
-    let response = Response::builder().status(status).header(CONTENT_TYPE, format!("{media_type}; charset=utf-8"));
-    let response = response.header(CACHE_CONTROL, "no-store");
-    response
-        .header(X_CONTENT_TYPE_OPTIONS, HeaderValue::from_static("nosniff"))
-        .body(whole(text))
-        .expect("its headers are valid")
 }

@@ -4,7 +4,7 @@ use std::{
     collections::VecDeque,
     convert::Infallible,
     io::{self, ErrorKind, Read},
-    net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr},
+    net::{Ipv4Addr, Ipv6Addr, SocketAddr},
     path::Path,
     sync::Arc,
     time::Duration,
@@ -25,9 +25,11 @@ use tokio_rustls::{
     },
 };
 
-use crate::{BoxError, Error, Identity, client::ciphers, forward::Forwarder};
-
-pub const LOOPBACKS: [IpAddr; 2] = [IpAddr::V4(Ipv4Addr::LOCALHOST), IpAddr::V6(Ipv6Addr::LOCALHOST)];
+use crate::{
+    BoxError, Error, Identity,
+    client::ciphers,
+    forward::Forwarder,
+};
 
 const PORTS_TO_TRY: usize = 200;
 /// The one high port that browsers refuse: https://fetch.spec.whatwg.org/#port-blocking
@@ -104,13 +106,13 @@ fn read_pem<T: PemObject>(file: &Path, when_empty: &str) -> Result<Vec<T>, Error
 
 /// Ends the whole proxy once its listener cannot be kept open.
 pub async fn serve(listener: TcpListener, tls: Option<TlsAcceptor>, forwarder: Arc<Forwarder>) {
-    let life = &forwarder.life;
-    let on_connection = |stream| life.spawn(serve_connection(stream, tls.clone(), forwarder.clone()));
+    let tasks = &forwarder.tasks;
+    let on_connection = |stream| tasks.spawn(serve_connection(stream, tls.clone(), forwarder.clone()));
     let Err(cause) = keep_listening(listener, RESTART_PAUSE, on_connection).await;
-    let _ = life
+    let _ = tasks
         .failure
         .set(format!("its listener failed again after {RESTARTS_PER_MINUTE} restarts in a minute ({cause})"));
-    life.stop.cancel();
+    tasks.stop.cancel();
 }
 
 async fn keep_listening(

@@ -7,10 +7,11 @@ use lol_html::{RewriteStrSettings, element, html_content::ContentType, rewrite_s
 use tokio::time::{sleep, timeout};
 
 use crate::{
-    Body, ClientError, RESERVED_PATH,
+    Body, Client, ClientError, RESERVED_PATH,
+    body::{own_response, whole},
     client::OWN_USER_AGENT,
-    forward::{Forwarder, own_response},
-    inject, whole,
+    inject,
+    route::Route,
 };
 
 /// Among the page script's own paths, so that it does not log the request as the app's.
@@ -20,10 +21,11 @@ const PROBE_INTERVAL: Duration = Duration::from_millis(200);
 /// Bounds how long a waiting tab holds one of the browser's six connections.
 const LONGEST_WAIT: Duration = Duration::from_secs(5);
 
-pub async fn explain(forwarder: &Forwarder, error: &ClientError, is_document: bool) -> Response<Body> {
-    let target = &forwarder.route.target;
+pub async fn explain(route: &Route, client: &Client, error: &ClientError, is_document: bool) -> Response<Body> {
+    let target = &route.target;
     // Reloading a page that breaks a running server would never end.
-    let only_this_request = matches!(error, ClientError::Broken(_)) && is_document && target_answers(forwarder).await;
+    let only_this_request =
+        matches!(error, ClientError::Broken(_)) && is_document && target_answers(route, client).await;
     let (headline, advice) = match error {
         ClientError::Tls(_) => (
             "has no trusted HTTPS connection",
@@ -59,9 +61,9 @@ fn page(headline: &str, advice: &str, cause: &str, wait_url: &str) -> String {
 
 /// Waiting here spares the page a timer, which a hidden tab would withhold. Both outcomes are successes, since browsers
 /// log every other status as an error.
-pub async fn wait_for_target(forwarder: &Forwarder) -> Response<Body> {
+pub async fn wait_for_target(route: &Route, client: &Client) -> Response<Body> {
     let until_up = async {
-        while !target_answers(forwarder).await {
+        while !target_answers(route, client).await {
             sleep(PROBE_INTERVAL).await;
         }
     };
@@ -71,8 +73,8 @@ pub async fn wait_for_target(forwarder: &Forwarder) -> Response<Body> {
 
 /// A whole request, because Docker and SSH accept connections for a server that is down. The path is one that no app
 /// has to render, and any status will do.
-async fn target_answers(forwarder: &Forwarder) -> bool {
-    let uri = forwarder.route.upstream(PathAndQuery::from_static("/favicon.ico"));
+async fn target_answers(route: &Route, client: &Client) -> bool {
+    let uri = route.upstream(PathAndQuery::from_static("/favicon.ico"));
     let request = Request::head(uri).header(USER_AGENT, OWN_USER_AGENT).body(whole("")).expect("its parts are valid");
-    forwarder.client.send(request).await.is_ok()
+    client.send(request).await.is_ok()
 }

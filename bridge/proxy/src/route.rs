@@ -97,7 +97,7 @@ impl Target {
     /// Whether its host name leads to the proxy's listeners too.
     pub(crate) async fn is_on_this_machine(&self) -> bool {
         let addresses = addresses_of(self.authority.host()).await.unwrap_or_default();
-        !addresses.is_empty() && addresses.iter().all(|address| crate::listen::LOOPBACKS.contains(&address.ip()))
+        !addresses.is_empty() && addresses.iter().all(|address| crate::client::LOOPBACKS.contains(&address.ip()))
     }
 }
 

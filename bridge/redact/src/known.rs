@@ -7,7 +7,10 @@ use std::{
 
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 
-use super::{MARK_START, Replacement, shapes::starts_word};
+use super::{
+    finding::{MARK_START, Replacement},
+    shapes::starts_word,
+};
 
 const MAX_SECRETS: usize = 1024;
 const MAX_BYTES: usize = 256 << 10;

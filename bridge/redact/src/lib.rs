@@ -1,5 +1,6 @@
 //! Replaces credentials with short, stable marks such as `[redacted:token:32ch:9f2c1a]`.
 
+mod finding;
 #[cfg(test)]
 mod fuzz;
 mod json_text;
@@ -23,11 +24,11 @@ use std::{
 use parking_lot::RwLock;
 use siphasher::sip::SipHasher13;
 
+use finding::{Finding, MARK_START, Replacement};
 use json_text::JsonText;
 use known::KnownSecrets;
 use names::Name;
 
-const MARK_START: &str = "[redacted:";
 /// How far past a size cap the search goes on, so that a secret lying across the cap is seen whole.
 const LOOKAHEAD: usize = 2048;
 const MAX_PASSES: usize = 4;
@@ -37,24 +38,6 @@ pub struct Redactor {
     enabled: AtomicBool,
     known: RwLock<KnownSecrets>,
 }
-
-/// A secret, and the bytes that spell it in some text.
-struct Finding<'a> {
-    span: Range<usize>,
-    kind: &'static str,
-    /// Free of the text's escapes, so that it is the same wherever it occurs.
-    secret: Cow<'a, str>,
-    /// Put around the mark, where it replaces a JSON number.
-    quote: &'a str,
-}
-
-impl<'a> Finding<'a> {
-    fn verbatim(text: &'a str, span: Range<usize>, kind: &'static str) -> Self {
-        Self { secret: text[span.clone()].into(), span, kind, quote: "" }
-    }
-}
-
-type Replacement = (Range<usize>, String);
 
 impl Redactor {
     /// Fingerprints are keyed, so that a mark is no help in guessing its secret.

@@ -6,7 +6,7 @@ use percent_encoding::percent_decode_str;
 use regex::Regex;
 
 use super::{
-    Finding,
+    finding::Finding,
     names::{self, COOKIE, KEYWORDS, Name, PASSWORD, TOKEN},
     scan_budget::ScanBudget,
 };

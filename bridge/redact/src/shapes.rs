@@ -8,7 +8,7 @@ use regex::Regex;
 use time::{OffsetDateTime, format_description::well_known::Rfc3339};
 
 use super::{
-    Finding, MARK_START,
+    finding::{Finding, MARK_START},
     names::{self, Name, PASSWORD, TOKEN},
     pairs,
     scan_budget::ScanBudget,

@@ -6,7 +6,8 @@ use anyhow::{Context, Result};
 use tabwire_hub::text::quote;
 
 use super::{
-    Format, McpClient,
+    client::McpClient,
+    entry::Format,
     json::{Json, Shape},
     toml::Toml,
 };

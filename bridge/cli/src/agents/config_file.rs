@@ -1,4 +1,4 @@
-//! Another program's file, which must come back as its owner keeps it.
+//! Another program's config file. An edit keeps its byte order mark, owner and permissions.
 
 use std::{
     fs::{self, Metadata},

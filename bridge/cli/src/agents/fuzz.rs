@@ -1,7 +1,7 @@
 use tabwire_fuzz::fuzz;
 
 use super::{
-    Format, Launcher,
+    entry::{Format, Launcher},
     json::{Json, Shape},
     toml::Toml,
 };

@@ -7,10 +7,10 @@ use jsonc_parser::{
 };
 use serde_json::Value;
 
-use super::{ENTRY, Format, HOME_VARIABLE, Launcher};
+use super::entry::{ENTRY, Format, HOME_VARIABLE, Launcher};
 
 pub struct Json {
-    /// The key under which the servers stand.
+    /// The key that holds the servers.
     pub section: &'static str,
     pub shape: Shape,
 }
@@ -70,7 +70,7 @@ impl Json {
     }
 }
 
-/// Takes what clients take, and no more: a file that they reject needs mending, not another entry.
+/// Takes what clients take, and no more: a file that they reject needs fixing, not another entry.
 fn parse(text: &str) -> Result<CstRootNode> {
     let options = ParseOptions {
         allow_comments: true,

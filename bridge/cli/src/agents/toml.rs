@@ -3,7 +3,7 @@
 use anyhow::{Context, Result, anyhow};
 use toml_edit::{Array, DocumentMut, Item, Table, TableLike, Value};
 
-use super::{ENTRY, Format, HOME_VARIABLE, Launcher};
+use super::entry::{ENTRY, Format, HOME_VARIABLE, Launcher};
 
 const SECTION: &str = "mcp_servers";
 
@@ -40,7 +40,7 @@ impl Format for Toml {
     }
 }
 
-/// Inserts `lines` at the line where the two texts part.
+/// Inserts `lines` at the line where the two texts first differ.
 fn put_back(original: &str, edited: &str, lines: &str) -> String {
     let pairs = original.split_inclusive('\n').zip(edited.split_inclusive('\n'));
     let shared: usize = pairs.take_while(|(old, new)| old == new).map(|(line, _)| line.len()).sum();

@@ -30,12 +30,12 @@ Press Ctrl-C when you are done."
     }
     tokio::select! {
         () = interrupted => Ok(()),
-        ended = follow_hubs(home, hub) => ended,
+        ended = serve_after_restarts(home, hub) => ended,
     }
 }
 
 /// The hub serves the demo, so each later hub is asked to serve it again.
-async fn follow_hubs(home: &Home, mut hub: Client) -> anyhow::Result<()> {
+async fn serve_after_restarts(home: &Home, mut hub: Client) -> anyhow::Result<()> {
     loop {
         hub.closed().await;
         say("The hub has stopped. The demo comes back with the next one.");

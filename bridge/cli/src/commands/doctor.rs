@@ -26,7 +26,7 @@ pub async fn run() -> Result<ExitCode> {
     check_clients(&mut report)?;
     let environment = Environment::current();
     let port = environment.host_suffixes().and(environment.port());
-    // The hub turns away a caller whose variables are wrong.
+    // The hub refuses a caller whose variables are wrong.
     match (port, Home::from_env()) {
         (Err(problem), _) => report.fault(&problem, ""),
         (_, Err(error)) => report.fault(&error.to_string(), ""),

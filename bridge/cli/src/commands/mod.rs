@@ -25,6 +25,6 @@ pub fn say(text: &str) {
     }
 }
 
-pub fn complain(text: &str) {
+pub fn print_error(text: &str) {
     let _ = writeln!(std::io::stderr(), "tabwire: {}", one_line(text));
 }

@@ -1,4 +1,4 @@
-//! `tabwire run`: owns a command, and tells whichever hub is running about it. No hub can hold the command up.
+//! `tabwire run`: runs a command, and reports on it to whichever hub is running. The command never waits for a hub.
 
 use std::{
     ffi::OsString,
@@ -19,7 +19,7 @@ use tokio::sync::watch;
 
 const RECONNECT_PERIOD: Duration = Duration::from_millis(500);
 /// How long the hub has for the last report, once the command has ended.
-const FAREWELL: Duration = Duration::from_secs(3);
+const FINAL_REPORT_LIMIT: Duration = Duration::from_secs(3);
 
 #[derive(clap::Args)]
 pub struct Options {
@@ -41,26 +41,26 @@ pub async fn run(Options { command }: Options) -> anyhow::Result<ExitCode> {
     let process = match Process::start(&launch, keep) {
         Ok(process) => process,
         Err(error) => {
-            tell(&error.to_string());
+            print_notice(&error.to_string());
             return Ok(ExitCode::from(if error.kind() == io::ErrorKind::NotFound { 127 } else { 126 }));
         }
     };
 
     let reporter = Reporter { process: &process, command: words.join(" "), unsent: &unsent };
-    let at_the_latest = async {
+    let deadline = async {
         process.exited().await;
-        tokio::time::sleep(FAREWELL).await;
+        tokio::time::sleep(FINAL_REPORT_LIMIT).await;
     };
     let reporting = async {
         tokio::select! {
             () = reporter.run() => {}
-            () = at_the_latest => {}
+            () = deadline => {}
         }
         process.exited().await
     };
     let exit = tokio::select! {
         exit = reporting => exit,
-        never = signals::pass_on(signals, &process) => match never {},
+        never = signals::forward(signals, &process) => match never {},
     };
     // An `ExitCode` cannot hold every code of Windows.
     std::process::exit(exit.code())
@@ -77,13 +77,13 @@ impl Reporter<'_> {
     async fn run(&self) {
         let home = match Home::from_env() {
             Ok(home) => home,
-            Err(error) => return tell(&error.to_string()),
+            Err(error) => return print_notice(&error.to_string()),
         };
         // Only the first try starts a hub: one that goes later may have been stopped on purpose.
         let mut hub = Client::connect_or_start(&home).await;
         let mut last_problem = String::new();
         loop {
-            let problem = match async { self.attend(&hub?).await }.await {
+            let problem = match async { self.serve_hub(&hub?).await }.await {
                 Ok(()) => return,
                 Err(Error::NoHub | Error::HubStopped) => {
                     "the hub has stopped; the proxy returns with the next one".into()
@@ -91,7 +91,7 @@ impl Reporter<'_> {
                 Err(error) => error.to_string(),
             };
             if problem != last_problem {
-                tell(&problem);
+                print_notice(&problem);
                 last_problem = problem;
             }
             if tokio::time::timeout(RECONNECT_PERIOD, self.process.exited()).await.is_ok() {
@@ -101,16 +101,16 @@ impl Reporter<'_> {
         }
     }
 
-    async fn attend(&self, hub: &Client) -> Result<(), Error> {
-        let obeying = async {
+    async fn serve_hub(&self, hub: &Client) -> Result<(), Error> {
+        let stopping = async {
             hub.request::<()>(Request::AwaitProcessStop).await?;
-            tell("stopping, as asked through Tabwire");
+            print_notice("stopping, as asked through Tabwire");
             self.process.stop(GRACE).await;
             std::future::pending().await
         };
         tokio::select! {
             outcome = self.report(hub) => outcome,
-            outcome = obeying => outcome,
+            outcome = stopping => outcome,
         }
     }
 
@@ -142,8 +142,8 @@ impl Reporter<'_> {
                 return Ok(());
             }
             match &proxy {
-                Some(Ok(url)) if proxy != announced => tell(&format!("open {url} to connect this app")),
-                Some(Err(problem)) if proxy != announced => tell(&format!("no proxy: {problem}")),
+                Some(Ok(url)) if proxy != announced => print_notice(&format!("open {url} to connect this app")),
+                Some(Err(problem)) if proxy != announced => print_notice(&format!("no proxy: {problem}")),
                 _ => {}
             }
             announced = proxy;
@@ -156,9 +156,9 @@ impl Reporter<'_> {
 }
 
 /// The terminal may be in raw mode, where a line feed alone does not return to the first column.
-fn tell(news: &str) {
+fn print_notice(text: &str) {
     let end = if io::stderr().is_terminal() { "\r\n" } else { "\n" };
-    let _ = io::stderr().write_all(format!("tabwire: {}{end}", one_line(news)).as_bytes());
+    let _ = io::stderr().write_all(format!("tabwire: {}{end}", one_line(text)).as_bytes());
 }
 
 #[cfg(unix)]
@@ -182,11 +182,11 @@ mod signals {
             (SignalKind::user_defined2(), Some(Signal::User2)),
             (SignalKind::window_change(), None),
         ];
-        let heeded = kinds.into_iter().filter(|&(kind, _)| kind != SignalKind::hangup() || !ignores_hangup());
-        heeded.map(|(kind, signal)| Ok((unix::signal(kind)?, signal))).collect()
+        let handled = kinds.into_iter().filter(|&(kind, _)| kind != SignalKind::hangup() || !ignores_hangup());
+        handled.map(|(kind, signal)| Ok((unix::signal(kind)?, signal))).collect()
     }
 
-    pub async fn pass_on(mut signals: Signals, process: &Process) -> Infallible {
+    pub async fn forward(mut signals: Signals, process: &Process) -> Infallible {
         loop {
             let index = select_all(signals.iter_mut().map(|(stream, _)| Box::pin(stream.recv()))).await.1;
             match signals[index].1 {
@@ -209,8 +209,8 @@ mod signals {
         ctrl_c()
     }
 
-    /// No signal tells of a new window size.
-    pub async fn pass_on(_listening: CtrlC, process: &Process) -> Infallible {
+    /// No signal reports a new window size.
+    pub async fn forward(_listening: CtrlC, process: &Process) -> Infallible {
         loop {
             tokio::time::sleep(Duration::from_millis(500)).await;
             process.follow_window_size();

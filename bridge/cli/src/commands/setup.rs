@@ -3,7 +3,7 @@ use std::process::ExitCode;
 use anyhow::{Result, ensure};
 use serde::Serialize;
 
-use super::{complain, say};
+use super::{print_error, say};
 use crate::agents::{Launcher, McpClient, is_missing, known_clients, named_client};
 
 #[derive(clap::Args)]
@@ -48,13 +48,13 @@ pub fn run(Options { client, remove, json }: Options) -> Result<ExitCode> {
     if clients.is_empty() {
         say("No MCP client was found.");
     }
-    // One broken config holds up no other.
+    // One broken config does not stop the others.
     let mut code = ExitCode::SUCCESS;
     for client in &clients {
-        match if remove { take_out(client) } else { put_in(client, &launcher) } {
+        match if remove { remove_entry(client) } else { add_entry(client, &launcher) } {
             Ok(outcome) => say(&format!("{}: {outcome}", client.name)),
             Err(error) => {
-                complain(&format!("{}: {error:#}", client.name));
+                print_error(&format!("{}: {error:#}", client.name));
                 code = ExitCode::FAILURE;
             }
         }
@@ -62,7 +62,7 @@ pub fn run(Options { client, remove, json }: Options) -> Result<ExitCode> {
     Ok(code)
 }
 
-fn put_in(client: &McpClient, launcher: &Launcher) -> Result<String> {
+fn add_entry(client: &McpClient, launcher: &Launcher) -> Result<String> {
     let path = client.path.display();
     Ok(match client.add(launcher)? {
         true => format!("added Tabwire to {path}. Restart {} to use it.", client.name),
@@ -70,7 +70,7 @@ fn put_in(client: &McpClient, launcher: &Launcher) -> Result<String> {
     })
 }
 
-fn take_out(client: &McpClient) -> Result<String> {
+fn remove_entry(client: &McpClient) -> Result<String> {
     let path = client.path.display();
     Ok(if client.remove()? { format!("removed Tabwire from {path}") } else { format!("Tabwire is not in {path}") })
 }

@@ -1,4 +1,4 @@
-//! The little of JSON-RPC that the launcher must understand.
+//! The part of JSON-RPC that the launcher must understand.
 
 use serde::Deserialize;
 use serde_json::{Value, json};

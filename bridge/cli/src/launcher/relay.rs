@@ -21,14 +21,14 @@ use tokio::{
 };
 
 use super::{
-    Input,
+    input::Input,
     message::{Head, INVALID_REQUEST, PARSE_ERROR, Unanswered, error, id_in},
 };
-use crate::commands::complain;
+use crate::commands::print_error;
 
 /// After stdin closes, answers that come this soon are still passed on: a script may pipe requests in.
-const LAST_ANSWERS: Duration = Duration::from_secs(1);
-const HUB_DIED: &str = "The Tabwire hub stopped during this call, which may or may not have run and is not repeated. The next call starts the hub again.";
+const ANSWER_GRACE: Duration = Duration::from_secs(1);
+const HUB_STOPPED: &str = "The Tabwire hub stopped during this call, which may or may not have run and is not repeated. The next call starts the hub again.";
 
 pub struct Relay {
     home: Home,
@@ -66,23 +66,23 @@ impl Relay {
                 // A dead hub must be noticed before a request is sent to it.
                 biased;
                 Some(read) = from_hub => match (std::mem::take(&mut answer), read) {
-                    (line, _) if line.ends_with(b"\n") => self.pass_on(&line),
+                    (line, _) if line.ends_with(b"\n") => self.forward_to_client(&line),
                     // Linux resets a connection whose peer died with bytes unread.
                     (_, Err(error)) if cfg!(target_os = "linux") && error.kind() == ErrorKind::ConnectionReset => {
-                        self.lose_hub_with_last_line_unread().await;
+                        self.disconnect_and_resend().await;
                     }
-                    _ => self.lose_hub(),
+                    _ => self.disconnect(),
                 },
                 input = inputs.recv(), if ending.is_none() => match input {
-                    Some(input) => self.take(input).await,
-                    None => ending = Some(Instant::now() + LAST_ANSWERS),
+                    Some(input) => self.handle_input(input).await,
+                    None => ending = Some(Instant::now() + ANSWER_GRACE),
                 },
                 () = async { tokio::time::sleep_until(ending.unwrap_or_else(Instant::now)).await }, if ending.is_some() => return,
             }
         }
     }
 
-    fn pass_on(&mut self, line: &[u8]) {
+    fn forward_to_client(&mut self, line: &[u8]) {
         print_line(line);
         if let Ok(Head { id: Some(id), method: None }) = serde_json::from_slice(line) {
             self.last_request.take_if(|_| self.unanswered.last().is_some_and(|request| request.id == id));
@@ -90,23 +90,23 @@ impl Relay {
         }
     }
 
-    fn lose_hub(&mut self) {
+    fn disconnect(&mut self) {
         self.hub = None;
         for request in std::mem::take(&mut self.unanswered) {
-            print_message(&request.failure(HUB_DIED, self.initialize.is_none()));
+            print_message(&request.failure(HUB_STOPPED, self.initialize.is_none()));
         }
     }
 
-    /// A request that went to a hub in the moment of its death never ran, so the next hub gets it.
-    async fn lose_hub_with_last_line_unread(&mut self) {
+    /// A request that went to a hub just as it died never ran, so the next hub gets it.
+    async fn disconnect_and_resend(&mut self) {
         let unread = self.last_request.take().inspect(|_| drop(self.unanswered.pop()));
-        self.lose_hub();
+        self.disconnect();
         if let Some(line) = unread {
-            self.take(Input::Line(line.into())).await;
+            self.handle_input(Input::Line(line.into())).await;
         }
     }
 
-    async fn take(&mut self, input: Input) {
+    async fn handle_input(&mut self, input: Input) {
         let bytes = match input {
             Input::Line(bytes) => bytes,
             Input::Oversized(ends) => {
@@ -155,7 +155,7 @@ impl Relay {
             }
             Ok(false) => {}
             Err(cause) => {
-                complain(&cause.to_string());
+                print_error(&cause.to_string());
                 print_message(
                     &request.failure(&format!("Tabwire cannot serve this: {cause}"), self.initialize.is_none()),
                 );
@@ -195,7 +195,7 @@ impl Relay {
         let Some(hub) = &mut self.hub else { return false };
         let sent = hub.writer.write_all(line.as_bytes()).await.is_ok();
         if !sent {
-            self.lose_hub();
+            self.disconnect();
         }
         sent
     }

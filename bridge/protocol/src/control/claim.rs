@@ -1,7 +1,7 @@
 //! How a session outlives its hub.
 //!
 //! The hub writes a file per session, and the launcher holds a shared lock on it. The next hub takes every file that is
-//! still locked as a live session, so no name or port changes hands in between.
+//! still locked as a live session, so no other agent gets its name or port in between.
 
 use std::{fs::File, io, path::PathBuf};
 

@@ -137,7 +137,7 @@ pub enum Answer {
     Status(Box<Status>),
 }
 
-/// How a terminal's command stands, and what it has printed since the last report.
+/// The state of a terminal's command, and what it has printed since the last report.
 #[derive(Debug, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct ProcessReport {
@@ -152,7 +152,7 @@ pub struct ProcessReport {
     pub exit_code: Option<i32>,
 }
 
-/// A tool's reply, after the reply gate.
+/// A tool's reply, redacted and cut to size.
 #[derive(Debug, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct ToolOutput {

@@ -22,7 +22,7 @@ pub struct Status {
     pub settings: SettingsStatus,
     pub processes: Vec<ProcessStatus>,
     pub proxies: Vec<ProxyStatus>,
-    /// What the user must mend, such as a damaged settings file.
+    /// What the user must fix, such as a damaged settings file.
     pub problems: Vec<String>,
 }
 

@@ -3,7 +3,11 @@
 mod dial;
 mod trust;
 
-use std::{error::Error as _, time::Duration};
+use std::{
+    error::Error as _,
+    net::{IpAddr, Ipv4Addr, Ipv6Addr},
+    time::Duration,
+};
 
 use bytes::Bytes;
 use http_body_util::{BodyExt, LengthLimitError, Limited};
@@ -16,7 +20,9 @@ use url::Url;
 
 use self::{dial::Dialler, trust::Trust};
 pub(crate) use self::{dial::addresses_of, trust::ciphers};
-use crate::{Body, whole};
+use crate::body::{Body, whole};
+
+pub(crate) const LOOPBACKS: [IpAddr; 2] = [IpAddr::V4(Ipv4Addr::LOCALHOST), IpAddr::V6(Ipv6Addr::LOCALHOST)];
 
 /// Marks Tabwire's own requests, which are not the app's traffic.
 pub(crate) const OWN_USER_AGENT: &str = concat!("Tabwire/", env!("CARGO_PKG_VERSION"));

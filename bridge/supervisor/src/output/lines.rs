@@ -1,9 +1,20 @@
 //! Turns the bytes that a program writes to a terminal into plain lines.
 
-use super::{Line, Stream};
-
 /// A longer line goes on in the next.
 const LINE_BYTES: usize = 16 << 10;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Stream {
+    Stdout,
+    Stderr,
+}
+
+/// A line without colour codes or its line end.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Line {
+    pub stream: Stream,
+    pub text: String,
+}
 
 pub(crate) struct LineSplitter {
     stream: Stream,
@@ -36,7 +47,7 @@ impl LineSplitter {
         lines
     }
 
-    /// A prompt, or last words without a line end.
+    /// A prompt, or final output without a line end.
     pub fn flush(&mut self) -> Option<Line> {
         let rest = std::mem::take(&mut self.unfinished);
         self.plain(&rest)

@@ -7,23 +7,11 @@ use std::{collections::VecDeque, sync::LazyLock};
 use regex::Regex;
 
 pub(crate) use self::lines::LineSplitter;
+pub use self::lines::{Line, Stream};
 
 const RING_BYTES: usize = 256 << 10;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Stream {
-    Stdout,
-    Stderr,
-}
-
-/// A line without colour codes or its line end.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Line {
-    pub stream: Stream,
-    pub text: String,
-}
-
-/// The latest 256 KB of each stream, so that a chatty stdout never evicts stderr.
+/// The latest 256 KB of each stream, so that a busy stdout never evicts stderr.
 #[derive(Default)]
 pub struct Output {
     rings: [Ring; 2],
@@ -61,23 +49,24 @@ impl Output {
     }
 }
 
-/// Judges by the words alone: many tools log routine news to stderr, and errors to stdout.
+/// Judges by the words alone: many tools log routine messages to stderr, and errors to stdout.
 pub fn looks_like_error(line: &str) -> bool {
-    static HARMLESS: LazyLock<Regex> = LazyLock::new(|| {
+    static NOT_AN_ERROR: LazyLock<Regex> = LazyLock::new(|| {
         let count_of_none = r"\b(0|no|without) (errors?|failed)|\b(errors?|failed)[:=] ?(0|null|nil|none|false)\b";
         let path_or_option = r"[^ ]*[/\\][^ ]*|[a-z_-]+\.[a-z]{1,6}\b|--?[a-z][a-z=-]*";
         let whole_line = r"^[^a-z]*(warn(ing)?\b|at |> ).*";
         Regex::new(&format!("{whole_line}|{count_of_none}|{path_or_option}").replace(r"\b", r"(?-u:\b)"))
             .expect("valid")
     });
-    static ALARMING: LazyLock<Regex> = LazyLock::new(|| {
+    static ERROR_WORDS: LazyLock<Regex> = LazyLock::new(|| {
         let words = r"(error|exception)\b|\b(errors|fatal|panic|panicked|traceback|failed|eaddrinuse|eacces)\b";
         Regex::new(&format!("{words}|err!|[⨯✘]|module not found").replace(r"\b", r"(?-u:\b)")).expect("valid")
     });
     static NAMED: LazyLock<Regex> =
         LazyLock::new(|| Regex::new(r"^ *[A-Za-z_.]+(Error|Exception)(:|$)").expect("valid"));
     let lower = line.to_ascii_lowercase();
-    ALARMING.is_match(&lower) && (NAMED.is_match(line) || ALARMING.is_match(&HARMLESS.replace_all(&lower, " ")))
+    ERROR_WORDS.is_match(&lower)
+        && (NAMED.is_match(line) || ERROR_WORDS.is_match(&NOT_AN_ERROR.replace_all(&lower, " ")))
 }
 
 #[cfg(test)]

@@ -1,8 +1,10 @@
 //! A running command: its tree of processes, its output, the URL that it serves and its end.
 
-mod pump;
+mod launch;
+mod output_reader;
 mod server;
 mod spawn;
+mod state;
 mod terminal;
 #[cfg(all(test, unix))]
 mod tests;
@@ -11,9 +13,7 @@ mod tests;
 mod tree;
 
 use std::{
-    ffi::OsString,
     io,
-    path::PathBuf,
     sync::{Arc, mpsc},
     thread,
     time::Duration,
@@ -24,58 +24,18 @@ use tokio::sync::watch;
 
 #[cfg(unix)]
 pub use self::terminal::ignores_hangup;
-pub use self::tree::end_orphans;
-use self::{pump::Pump, server::ServerWatch, terminal::Terminal, tree::Tree};
+pub use self::{
+    launch::{Launch, Placement, Signal},
+    state::{Exit, State},
+    tree::end_orphans,
+};
+use self::{output_reader::OutputReader, server::ServerWatch, terminal::Terminal, tree::Tree};
 use crate::{Line, table};
 
 /// How long a tree has between SIGTERM and SIGKILL.
 pub const GRACE: Duration = Duration::from_secs(5);
 /// With less time than this left, a tree is killed at once.
 const SHORTEST_GRACE: Duration = Duration::from_secs(3);
-
-#[derive(Clone, Debug)]
-pub struct Launch {
-    /// The program and its arguments.
-    pub command: Vec<OsString>,
-    pub directory: PathBuf,
-    /// The whole environment: nothing is inherited.
-    pub environment: Vec<(OsString, OsString)>,
-    pub placement: Placement,
-}
-
-#[derive(Clone, Debug)]
-pub enum Placement {
-    /// Unseen. The whole tree ends with the command; `records` is the folder in which [`end_orphans`] will find it.
-    Background { pty: bool, records: PathBuf },
-    /// With this program's own input and output, as if a shell had started it.
-    Foreground,
-}
-
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct State {
-    pub url: Option<String>,
-    /// Whether the last health check found `url` still served.
-    pub healthy: bool,
-    /// Set once the tree is gone and its last line was handed over.
-    pub exit: Option<Exit>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Exit {
-    Code(i32),
-    Signal(i32),
-}
-
-/// The signals that a wrapper passes on. Windows has none of them.
-#[derive(Clone, Copy, Debug)]
-pub enum Signal {
-    Hangup,
-    Interrupt,
-    Quit,
-    Terminate,
-    User1,
-    User2,
-}
 
 pub struct Process {
     pub pid: u32,
@@ -96,19 +56,19 @@ impl Process {
         let server = ServerWatch::new(tree.clone(), publish.clone());
         thread::spawn(move || server.run(&announcements));
 
-        let pump = Pump::start(outputs, !in_background);
-        let (report_exit, rest) = (pump.exit_reporter(), tree.clone());
+        let reader = OutputReader::start(outputs, !in_background);
+        let (report_exit, leftovers) = (reader.exit_reporter(), tree.clone());
         thread::spawn(move || {
             let exit = spawn::wait(&mut *child);
             if in_background {
-                rest.end(GRACE);
+                leftovers.end(GRACE);
             }
             report_exit(exit);
         });
 
         let used_terminal = terminal.clone();
         thread::spawn(move || {
-            let exit = pump.run(|lines| {
+            let exit = reader.run(|lines| {
                 for announcement in lines.iter().filter_map(|line| server::announcement(&line.text)) {
                     let _ = printed.try_send(announcement);
                 }
@@ -159,15 +119,5 @@ impl Process {
     /// Gives the command's terminal the present size of this program's.
     pub fn follow_window_size(&self) {
         self.terminal.iter().for_each(Terminal::follow_window_size);
-    }
-}
-
-impl Exit {
-    /// As a shell reports it.
-    pub fn code(self) -> i32 {
-        match self {
-            Self::Code(code) => code,
-            Self::Signal(number) => 128 + number,
-        }
     }
 }

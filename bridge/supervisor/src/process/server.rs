@@ -19,7 +19,7 @@ use sysinfo::ProcessRefreshKind;
 use tokio::sync::watch;
 use url::{Host, Url};
 
-use super::{State, tree::Tree};
+use super::{state::State, tree::Tree};
 use crate::{ports::tcp_listeners, table};
 
 const HEALTH_PERIOD: Duration = Duration::from_secs(10);

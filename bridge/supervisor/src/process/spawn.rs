@@ -10,14 +10,12 @@ use std::{
 use portable_pty::{Child, CommandBuilder};
 
 use super::{
-    Exit, Launch, Placement,
+    launch::{Launch, MARK_VARIABLE, Placement},
+    state::Exit,
     terminal::{self, Terminal},
     tree::Tree,
 };
 use crate::Stream;
-
-/// Every process of a tree inherits this variable, with a value that no other tree has.
-pub(super) const MARK_VARIABLE: &str = "TABWIRE_TREE";
 
 pub(super) type Outputs = Vec<(Stream, Box<dyn Read + Send>)>;
 
@@ -40,7 +38,7 @@ pub(super) fn spawn(launch: &Launch) -> io::Result<Spawned> {
     };
     let (mut child, outputs, terminal) = if in_pty { in_terminal(&launch)? } else { on_pipes(&launch)? };
     let pid = child.process_id().unwrap_or_default();
-    match Tree::adopt(&*child, &mark, &launch.placement) {
+    match Tree::track(&*child, &mark, &launch.placement) {
         Ok(tree) => Ok(Spawned { pid, child, outputs, terminal, tree }),
         Err(error) => child.kill().and_then(|()| child.wait()).and(Err(error)),
     }

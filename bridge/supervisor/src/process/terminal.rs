@@ -11,10 +11,10 @@ use crossterm::terminal::{disable_raw_mode, enable_raw_mode};
 use parking_lot::Mutex;
 use portable_pty::{Child, CommandBuilder, MasterPty, PtySize};
 
-use super::Placement;
+use super::launch::Placement;
 
 /// Wide, so that programs seldom break their lines.
-const UNSEEN_SIZE: PtySize = PtySize { rows: 50, cols: 240, pixel_width: 0, pixel_height: 0 };
+const BACKGROUND_SIZE: PtySize = PtySize { rows: 50, cols: 240, pixel_width: 0, pixel_height: 0 };
 
 type Master = Arc<Mutex<Box<dyn MasterPty + Send>>>;
 type Input = Arc<Mutex<Box<dyn Write + Send>>>;
@@ -24,28 +24,29 @@ pub(super) struct Terminal {
     master: Master,
     /// Dropping it would end the command's input.
     _input: Input,
-    is_seen: bool,
+    in_foreground: bool,
 }
 
 impl Terminal {
     pub fn open(command: CommandBuilder, placement: &Placement) -> Result<Opened, Box<dyn Error + Send + Sync>> {
-        let is_seen = matches!(placement, Placement::Foreground);
-        let pair = portable_pty::native_pty_system().openpty(if is_seen { window_size() } else { UNSEEN_SIZE })?;
+        let in_foreground = matches!(placement, Placement::Foreground);
+        let pair =
+            portable_pty::native_pty_system().openpty(if in_foreground { window_size() } else { BACKGROUND_SIZE })?;
         let (output, mut input) = (pair.master.try_clone_reader()?, pair.master.take_writer()?);
-        if cfg!(windows) && !is_seen {
+        if cfg!(windows) && !in_foreground {
             // ConPTY asks where the cursor is, and shows nothing until it is told.
             input.write_all(b"\x1b[1;1R")?;
         }
         let child = pair.slave.spawn_command(command)?;
         let (master, input) = (Arc::new(Mutex::new(pair.master)), Arc::new(Mutex::new(input)));
-        if is_seen {
+        if in_foreground {
             #[cfg(windows)]
             use_escape_sequences()?;
             enable_raw_mode()?;
             let (master, input) = (master.clone(), input.clone());
             thread::spawn(move || relay_keys(&master, &input));
         }
-        Ok((Self { master, _input: input, is_seen }, child, output))
+        Ok((Self { master, _input: input, in_foreground }, child, output))
     }
 
     pub fn follow_window_size(&self) {
@@ -55,9 +56,9 @@ impl Terminal {
         }
     }
 
-    /// Hands the user's terminal back as it was.
+    /// Restores the user's terminal.
     pub fn release(&self) {
-        if self.is_seen {
+        if self.in_foreground {
             let _ = disable_raw_mode();
         }
     }
@@ -103,7 +104,7 @@ pub fn ignores_hangup() -> bool {
 
 fn window_size() -> PtySize {
     crossterm::terminal::size()
-        .map_or_else(|_| PtySize::default(), |(cols, rows)| PtySize { rows, cols, ..UNSEEN_SIZE })
+        .map_or_else(|_| PtySize::default(), |(cols, rows)| PtySize { rows, cols, ..BACKGROUND_SIZE })
 }
 
 fn relay_keys(master: &Master, input: &Input) {
@@ -139,7 +140,7 @@ fn suspend_if_asked(_: &[u8], _: &Master) -> bool {
     false
 }
 
-/// ConPTY speaks in escape sequences both ways, which a console does only when asked.
+/// ConPTY uses escape sequences both ways, which a console does only when asked.
 #[cfg(windows)]
 fn use_escape_sequences() -> io::Result<()> {
     use crossterm_winapi::{ConsoleMode, Handle};

@@ -53,16 +53,16 @@ async fn orphans_are_ended_but_a_reused_pid_is_not() {
     let (orphan, mut lines) = start("echo ready; read never", false, records.path());
     lines.next();
     let mut command = Command::new("sleep");
-    let mut stranger = std::os::unix::process::CommandExt::process_group(command.arg("60"), 0).spawn().unwrap();
-    let pid = stranger.id();
+    let mut unrelated = std::os::unix::process::CommandExt::process_group(command.arg("60"), 0).spawn().unwrap();
+    let pid = unrelated.id();
     let stale = format!(r#"{{"version":1,"mark":"0","leader":{pid},"known":{{"{pid}":1}}}}"#);
     fs::write(records.path().join("stale"), stale).unwrap();
     fs::write(records.path().join("damaged"), "{").unwrap();
 
     end_orphans(records.path());
     assert_eq!(orphan.exited().await, Exit::Signal(9));
-    assert_eq!(stranger.try_wait().unwrap(), None);
+    assert_eq!(unrelated.try_wait().unwrap(), None);
     assert_eq!(records.path().read_dir().unwrap().count(), 0);
-    stranger.kill().unwrap();
-    stranger.wait().unwrap();
+    unrelated.kill().unwrap();
+    unrelated.wait().unwrap();
 }

@@ -18,7 +18,7 @@ use portable_pty::Child;
 use serde::{Deserialize, Serialize};
 use sysinfo::{Pid, ProcessRefreshKind, ProcessStatus, ProcessesToUpdate, UpdateKind};
 
-use super::{Placement, Signal, spawn::MARK_VARIABLE};
+use super::launch::{MARK_VARIABLE, Placement, Signal};
 use crate::table;
 
 const RECORD_VERSION: u32 = 1;
@@ -35,7 +35,7 @@ pub(super) struct Tree {
     /// an editor that the command opened.
     only_group: Option<u32>,
     /// Whether this program started the tree, and so knows that the leader's group is still the same one.
-    is_watched: bool,
+    was_started_here: bool,
     known: Mutex<Members>,
     record: Option<PathBuf>,
 }
@@ -50,7 +50,7 @@ struct Record {
 }
 
 impl Tree {
-    pub fn adopt(child: &dyn Child, mark: &str, placement: &Placement) -> io::Result<Self> {
+    pub fn track(child: &dyn Child, mark: &str, placement: &Placement) -> io::Result<Self> {
         let leader = child.process_id().unwrap_or_default();
         let known = living(&[leader]);
         let record = Record { version: RECORD_VERSION, mark: mark.into(), leader, known };
@@ -59,7 +59,7 @@ impl Tree {
             Placement::Background { records, .. } => {
                 let file = records.join(mark);
                 fs::write(&file, serde_json::to_vec(&record)?)?;
-                Ok(Self { is_watched: true, ..Self::from_record(record, Some(file)) })
+                Ok(Self { was_started_here: true, ..Self::from_record(record, Some(file)) })
             }
         }
     }
@@ -69,7 +69,7 @@ impl Tree {
             mark: format!("{MARK_VARIABLE}={mark}").into(),
             leader,
             only_group: None,
-            is_watched: false,
+            was_started_here: false,
             known: known.into(),
             record,
         }
@@ -83,7 +83,7 @@ impl Tree {
         let mut members = Members::new();
         loop {
             // An orphaned group's number could have been reused, unless a proven member is in it.
-            let group_is_ours = self.is_watched || members.keys().any(|&pid| group_of(pid) == Some(self.leader));
+            let group_is_ours = self.was_started_here || members.keys().any(|&pid| group_of(pid) == Some(self.leader));
             let belongs = |process: &mut &sysinfo::Process| {
                 let pid = process.pid().as_u32();
                 known.get(&pid) == Some(&process.start_time())
@@ -136,7 +136,7 @@ impl Tree {
         }
     }
 
-    /// Returns the processes within reach.
+    /// Returns the processes that signals go to.
     fn send(&self, signals: &[OsSignal]) -> Vec<u32> {
         let mut pids = self.pids();
         pids.retain(|&pid| {
@@ -162,7 +162,7 @@ pub fn end_orphans(records: &Path) {
     }
 }
 
-/// Only a parent is told of a process's end, so this has to look.
+/// Only a parent is told of a process's end, so this polls.
 fn wait_for_end(pids: &[u32], limit: Instant) {
     let began = Instant::now();
     while !living(pids).is_empty() && Instant::now() < limit {

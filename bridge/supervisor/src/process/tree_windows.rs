@@ -6,12 +6,12 @@ use parking_lot::Mutex;
 use portable_pty::Child;
 use win32job::{ExtendedLimitInfo, Job};
 
-use super::{Placement, Signal};
+use super::launch::{Placement, Signal};
 
 pub(super) struct Tree(Mutex<Option<Job>>);
 
 impl Tree {
-    pub fn adopt(child: &dyn Child, _mark: &str, placement: &Placement) -> io::Result<Self> {
+    pub fn track(child: &dyn Child, _mark: &str, placement: &Placement) -> io::Result<Self> {
         let job = match placement {
             Placement::Background { .. } => {
                 Job::create_with_limit_info(ExtendedLimitInfo::new().limit_kill_on_job_close())?

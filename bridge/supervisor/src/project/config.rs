@@ -4,7 +4,10 @@ use std::path::{Path, PathBuf};
 
 use kdl::{KdlDocument, KdlEntry, KdlError, KdlNode, KdlValue};
 
-use super::{ProjectError, Script, line_at, read_text, up_to_root};
+use super::{
+    files::{ProjectError, line_at, read_text, up_to_root},
+    script::Script,
+};
 
 const FILE_BYTES: u64 = 64 << 10;
 /// The parser recurses into each of these, so their number bounds its stack.

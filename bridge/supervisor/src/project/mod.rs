@@ -1,22 +1,21 @@
 //! What kind of project a folder holds, and which scripts it offers. Nothing here runs anything.
 
 mod config;
+mod files;
 mod node;
 mod python;
+mod script;
 #[cfg(test)]
 mod tests;
 
-use std::{
-    collections::BTreeMap,
-    fs::File,
-    io::Read,
-    path::{Path, PathBuf},
+use std::path::Path;
+
+use self::script::{SERVER_NAMES, Toolchain};
+pub use self::{
+    config::{Config, NamedProxy},
+    files::ProjectError,
+    script::Script,
 };
-
-pub use self::config::{Config, NamedProxy};
-
-const MANIFEST_BYTES: u64 = 1 << 20;
-const SERVER_NAMES: [&str; 6] = ["dev", "start", "serve", "server", "run", "preview"];
 
 #[derive(Debug, Default)]
 pub struct Project {
@@ -25,34 +24,6 @@ pub struct Project {
     pub package_manager: Option<&'static str>,
     pub scripts: Vec<Script>,
     pub proxies: Vec<NamedProxy>,
-}
-
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct Script {
-    pub name: String,
-    /// What the script does, in the project's own words.
-    pub text: String,
-    /// The program and its arguments.
-    pub command: Vec<String>,
-    pub directory: PathBuf,
-    pub environment: BTreeMap<String, String>,
-    pub labels: Vec<String>,
-    pub pty: bool,
-}
-
-#[derive(Debug, thiserror::Error)]
-#[error("{}{}: {problem}", file.display(), line.map(|line| format!(":{line}")).unwrap_or_default())]
-pub struct ProjectError {
-    file: PathBuf,
-    line: Option<usize>,
-    problem: String,
-}
-
-/// One language's view of a folder.
-struct Toolchain {
-    kind: &'static str,
-    package_manager: &'static str,
-    scripts: Vec<Script>,
 }
 
 impl Project {
@@ -89,29 +60,6 @@ impl Project {
     }
 }
 
-impl Script {
-    /// Such as `dev` or `start:api`.
-    pub fn is_named_like_a_server(&self) -> bool {
-        self.name.split([':', '-', '_']).any(|word| SERVER_NAMES.contains(&word))
-    }
-
-    fn new(name: &str, directory: &Path, command: &[&str]) -> Self {
-        Self {
-            name: name.into(),
-            text: command.join(" "),
-            command: command.iter().map(|&word| word.into()).collect(),
-            directory: directory.into(),
-            ..Self::default()
-        }
-    }
-}
-
-impl ProjectError {
-    fn new(file: &Path, line: Option<usize>, problem: impl Into<String>) -> Self {
-        Self { file: file.into(), line, problem: problem.into() }
-    }
-}
-
 fn go(folder: &Path) -> Option<Toolchain> {
     if !folder.join("go.mod").is_file() {
         return None;
@@ -135,33 +83,4 @@ fn go(folder: &Path) -> Option<Toolchain> {
 fn rust(folder: &Path) -> Option<Toolchain> {
     let scripts = ["run", "build", "test", "check"].map(|verb| Script::new(verb, folder, &["cargo", verb])).into();
     folder.join("Cargo.toml").is_file().then_some(Toolchain { kind: "rust", package_manager: "cargo", scripts })
-}
-
-/// `folder`, then each folder above it that is still inside `root`.
-fn up_to_root<'a>(folder: &'a Path, root: &'a Path) -> impl Iterator<Item = &'a Path> {
-    folder.ancestors().take_while(move |&above| above == folder || above.starts_with(root))
-}
-
-/// The tool that goes with the first of these files in `folder`.
-fn tool_by_file(folder: &Path, files: &[(&str, &'static str)]) -> Option<&'static str> {
-    files.iter().find(|(file, _)| folder.join(file).is_file()).map(|&(_, tool)| tool)
-}
-
-/// `None` where there is no such file.
-fn read_text(file: &Path, limit: u64) -> Result<Option<String>, ProjectError> {
-    if !file.is_file() {
-        return Ok(None);
-    }
-    let mut bytes = Vec::new();
-    File::open(file)
-        .and_then(|opened| opened.take(limit + 1).read_to_end(&mut bytes))
-        .map_err(|error| ProjectError::new(file, None, format!("cannot be read ({error})")))?;
-    if bytes.len() as u64 > limit {
-        return Err(ProjectError::new(file, None, format!("is over the limit of {} KB; shorten it", limit >> 10)));
-    }
-    Ok(Some(encoding_rs::UTF_8.decode(&bytes).0.into_owned()))
-}
-
-fn line_at(text: &str, offset: usize) -> usize {
-    1 + text.bytes().take(offset).filter(|&byte| byte == b'\n').count()
 }

@@ -4,7 +4,10 @@ use std::path::Path;
 
 use serde_json::{Map, Value};
 
-use super::{MANIFEST_BYTES, ProjectError, Script, Toolchain, read_text, tool_by_file, up_to_root};
+use super::{
+    files::{MANIFEST_BYTES, ProjectError, read_text, tool_by_file, up_to_root},
+    script::{Script, Toolchain},
+};
 
 const LOCK_FILES: [(&str, &str); 5] = [
     ("pnpm-lock.yaml", "pnpm"),

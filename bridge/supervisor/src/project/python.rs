@@ -1,10 +1,13 @@
-//! pyproject.toml, Django's manage.py and their older siblings.
+//! pyproject.toml, Django's manage.py and older Python manifests.
 
 use std::path::Path;
 
 use toml_edit::{DocumentMut, Item};
 
-use super::{MANIFEST_BYTES, ProjectError, Script, Toolchain, line_at, read_text, tool_by_file, up_to_root};
+use super::{
+    files::{MANIFEST_BYTES, ProjectError, line_at, read_text, tool_by_file, up_to_root},
+    script::{Script, Toolchain},
+};
 
 const MARKERS: [&str; 6] = ["pyproject.toml", "manage.py", "requirements.txt", "setup.py", "setup.cfg", "Pipfile"];
 const LOCK_FILES: [(&str, &str); 4] =

@@ -1,4 +1,4 @@
-//! Carries a command's output to one thread, until the command has ended.
+//! Collects a command's output on one thread, until the command has ended.
 
 use std::{
     io::{self, Read, Write},
@@ -11,43 +11,43 @@ use std::{
     time::{Duration, Instant},
 };
 
-use super::{Exit, spawn::Outputs};
+use super::{spawn::Outputs, state::Exit};
 use crate::{Line, Stream, output::LineSplitter};
 
 /// After this much silence, text without a line end counts as a line.
 const PROMPT_AFTER: Duration = Duration::from_millis(500);
 /// How long to wait for more after the end, since a daemon that the command left behind may hold its output open.
-const LAST_WORDS: Duration = Duration::from_secs(1);
+const DRAIN_LIMIT: Duration = Duration::from_secs(1);
 
 enum Event {
     Printed(Stream, Vec<u8>),
     Exited(Exit),
 }
 
-pub(super) struct Pump {
+pub(super) struct OutputReader {
     sender: SyncSender<Event>,
     events: Receiver<Event>,
     /// Whether to copy the bytes to this program's own output.
     echo: bool,
     /// Per stream: that output is closed, as by `| head`, and the command should find its own closed too.
-    unwanted: Arc<[AtomicBool; 2]>,
+    is_closed: Arc<[AtomicBool; 2]>,
 }
 
-impl Pump {
+impl OutputReader {
     pub fn start(outputs: Outputs, echo: bool) -> Self {
         let (sender, events) = mpsc::sync_channel(4);
-        let unwanted = Arc::<[AtomicBool; 2]>::default();
+        let is_closed = Arc::<[AtomicBool; 2]>::default();
         for (stream, mut output) in outputs {
-            let (sender, unwanted) = (sender.clone(), unwanted.clone());
+            let (sender, is_closed) = (sender.clone(), is_closed.clone());
             thread::spawn(move || {
                 let mut bytes = vec![0; 32 << 10];
                 while let Ok(count @ 1..) = output.read(&mut bytes)
-                    && !unwanted[stream as usize].load(Ordering::Relaxed)
+                    && !is_closed[stream as usize].load(Ordering::Relaxed)
                     && sender.send(Event::Printed(stream, bytes[..count].into())).is_ok()
                 {}
             });
         }
-        Self { sender, events, echo, unwanted }
+        Self { sender, events, echo, is_closed }
     }
 
     pub fn exit_reporter(&self) -> impl FnOnce(Exit) + use<> {
@@ -56,20 +56,20 @@ impl Pump {
     }
 
     pub fn run(self, mut on_lines: impl FnMut(Vec<Line>)) -> Exit {
-        let Self { sender, events, echo, unwanted } = self;
+        let Self { sender, events, echo, is_closed } = self;
         drop(sender);
         let mut splitters = [Stream::Stdout, Stream::Stderr].map(LineSplitter::new);
-        let (mut exit, mut patience) = (None, LAST_WORDS);
+        let (mut exit, mut drain_time_left) = (None, DRAIN_LIMIT);
         loop {
             let began = Instant::now();
-            let event = events.recv_timeout(if exit.is_some() { patience } else { PROMPT_AFTER });
+            let event = events.recv_timeout(if exit.is_some() { drain_time_left } else { PROMPT_AFTER });
             if exit.is_some() {
-                patience = patience.saturating_sub(began.elapsed());
+                drain_time_left = drain_time_left.saturating_sub(began.elapsed());
             }
             let lines = match &event {
                 Ok(Event::Printed(stream, bytes)) => {
                     if echo && write_own(*stream, bytes).is_err() {
-                        unwanted[*stream as usize].store(true, Ordering::Relaxed);
+                        is_closed[*stream as usize].store(true, Ordering::Relaxed);
                     }
                     splitters[*stream as usize].feed(bytes)
                 }
