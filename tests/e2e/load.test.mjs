@@ -40,7 +40,8 @@ test("20 sessions with 200 tabs each reach their own while one tab floods", asyn
 });
 
 test("memory stays flat over reloads and calls", async (t) => {
-  const [reloads, calls] = isLongRun ? [1000, 100_000] : [20, 600];
+  // Even the short form makes enough calls that a leak of 10 KB in each is twice the growth allowed.
+  const [reloads, calls] = isLongRun ? [1000, 100_000] : [20, 1200];
   const world = await useWorld(t);
   const agent = await world.agent();
   const { pid } = await world.status();

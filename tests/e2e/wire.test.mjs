@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { randomBytes } from "node:crypto";
+import { once } from "node:events";
 import { test } from "node:test";
 import { version } from "../harness/control.mjs";
 import { useWorld } from "../harness/index.mjs";
@@ -43,7 +44,11 @@ test("misbehaving clients disturb nobody", async (t) => {
   const honest = await wirePage(world, { tab: "honest" });
 
   await t.test("one that never says hello is no tab", async () => {
-    (await dial(world)).send({ type: "presence", url: "", title: "", hidden: false, focusedAt: Date.now() });
+    const { send, socket } = await dial(world);
+    send({ type: "presence", url: "", title: "", hidden: false, focusedAt: Date.now() });
+    // The hub reads frames in order, so its pong shows that it has handled the one before.
+    socket.ping();
+    await once(socket, "pong");
     assert.deepEqual(
       (await agent.json("connection_status")).tabs.map((tab) => tab.id),
       ["honest", "meddler"],
