@@ -1,49 +1,88 @@
-// Bundles the page script into the folder given: tabwire.js, and one module for each file in src/lazy.
-import { readdirSync, rmSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
+// Bundles the page script into the folder given: tabwire.js, and in tabwire/ the code that only `import()` reaches.
+import { mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { basename, join, relative } from "node:path";
 import { installWorkspace } from "../../scripts/lib/packages.mjs";
+import { linkModule, linkScript } from "./link.mjs";
 
 const here = import.meta.dirname;
+const src = join(here, "src");
 const outdir = process.argv[2];
 installWorkspace("build");
 const { build } = await import("esbuild");
 
-/**
- * dom-accessibility-api uses its polyfills in every browser. They add size, and the Set makes naming quadratic.
- * @type {import("esbuild").Plugin}
- */
-const noPolyfills = {
-  name: "no-polyfills",
+/** @param {string} path */
+const quoted = (path) => JSON.stringify(join(src, path));
+
+/** @type {import("esbuild").Plugin} */
+const adaptLibraries = {
+  name: "adapt-libraries",
   setup(bundler) {
+    // dom-accessibility-api uses its polyfills in every browser. They add size, and the Set makes naming quadratic.
     bundler.onLoad({ filter: /polyfills.SetLike\.mjs$/ }, () => ({ contents: "export default Set" }));
     bundler.onLoad({ filter: /polyfills.array\.from\.mjs$/ }, () => ({ contents: "export default Array.from" }));
+    /** @param {RegExp} filter @param {string} declaration */
+    const replaceGlobals = (filter, declaration) =>
+      bundler.onLoad({ filter }, ({ path }) => ({ contents: `${declaration};${readFileSync(path, "utf8")}` }));
+    replaceGlobals(/axe-core.axe\.js$/, `const { define, setTimeout } = require(${quoted("audit/axe-scope.ts")})`);
+    replaceGlobals(/snapdom\.mjs$/, `import { fetch } from ${quoted("screenshot/fetch.ts")}`);
   },
 };
 
-/** @satisfies {import("esbuild").BuildOptions} */
-const shared = {
+/**
+ * esbuild makes a chunk for each set of entries that share code. With main.ts imported by every lazy entry, all of the
+ * script's code is in one chunk.
+ * @type {import("esbuild").Plugin}
+ */
+const lazyEntries = {
+  name: "lazy-entries",
+  setup(bundler) {
+    bundler.onResolve({ filter: /^\./ }, ({ kind, path, resolveDir }) =>
+      kind === "dynamic-import" ? { namespace: "lazy", path: relative(src, join(resolveDir, path)) } : undefined,
+    );
+    bundler.onLoad({ filter: /./, namespace: "lazy" }, ({ path }) => ({
+      contents: `import ${quoted("main.ts")}; export * from ${quoted(path)};`,
+      resolveDir: src,
+    }));
+  },
+};
+
+const { outputFiles, metafile } = await build({
   absWorkingDir: here,
+  entryPoints: ["src/main.ts"],
   bundle: true,
+  splitting: true,
+  format: "esm",
   minify: true,
   target: "es2022",
   loader: { ".css": "text" },
-  plugins: [noPolyfills],
-};
-const lazy = readdirSync(join(here, "src/lazy")).filter((name) => name.endsWith(".ts"));
+  // What a library logs must not pass for the app's.
+  drop: ["console"],
+  plugins: [adaptLibraries, lazyEntries],
+  chunkNames: "[hash]-[name]",
+  outdir,
+  write: false,
+  metafile: true,
+});
+
+const [scriptPath = ""] =
+  Object.entries(metafile.outputs).find(
+    ([, { inputs }]) => "src/main.ts" in inputs && inputs["src/main.ts"].bytesInOutput > 0,
+  ) ?? [];
+const scriptChunk = basename(scriptPath);
 rmSync(outdir, { recursive: true, force: true });
-await Promise.all([
-  build({ ...shared, entryPoints: { tabwire: "src/main.ts" }, format: "iife", outdir }),
-  ...lazy.map((name) =>
-    build({
-      ...shared,
-      entryPoints: [`src/lazy/${name}`],
-      format: "esm",
-      // What a library logs or fetches must not pass for the app's.
-      drop: ["console"],
-      inject: [name === "axe.ts" ? "src/audit/axe-scope.ts" : "src/screenshot/fetch.ts"],
-      outdir: join(outdir, "tabwire"),
-    }),
-  ),
-]);
+mkdirSync(join(outdir, "tabwire"), { recursive: true });
+for (const { path, text } of outputFiles) {
+  const name = basename(path);
+  if (name === scriptChunk) writeFileSync(join(outdir, "tabwire.js"), linkScript(text));
+  else if (name !== "main.js") writeFileSync(join(outdir, "tabwire", name), linkModule(text, scriptChunk));
+}
+await build({
+  absWorkingDir: here,
+  entryPoints: ["src/lazy/gestures.ts"],
+  bundle: true,
+  format: "esm",
+  minify: true,
+  outdir: join(outdir, "tabwire"),
+});
 // See src/screenshot/render-frame.ts.
 writeFileSync(join(outdir, "tabwire/render-frame.html"), "<!doctype html>");

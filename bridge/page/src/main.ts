@@ -4,16 +4,19 @@ import { acting } from "./act";
 import { audits } from "./audit";
 import { capture } from "./capture";
 import { addCommands } from "./core/commands";
+import { logSwallowedErrors } from "./core/debug";
 import type { Feature } from "./core/feature";
+import { installModuleLoader } from "./core/lazy";
 import { startLink } from "./core/link";
 import { quietly, type Realm } from "./core/native";
 import { pageInfo } from "./core/page-info";
+import { frameworks } from "./frameworks";
 import { panel } from "./panel";
 import { reading } from "./read";
 import { source } from "./source";
 
-// The panel is first, so that no other feature's listener hears its input.
-const features: Feature[] = [panel, audits, capture, pageInfo, reading, acting, source];
+// The panel is first, so that no other feature's listener gets its input.
+const features: Feature[] = [panel, audits, capture, pageInfo, reading, acting, frameworks, source];
 
 const ADOPT = Symbol.for("tabwire");
 type Host = { [ADOPT]?: (realm: Realm) => void };
@@ -31,6 +34,8 @@ function start(): void {
     adoptIntoTop(window);
     return;
   }
+  installModuleLoader();
+  logSwallowedErrors();
   for (const feature of features) addCommands(feature.commands ?? {});
   startLink();
   adopt(window);

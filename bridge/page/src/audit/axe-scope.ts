@@ -1,4 +1,4 @@
-// Evaluated ahead of axe-core. In its bundle alone, the build puts these exports in place of the globals.
+// Evaluated ahead of axe-core. In that library alone, the build puts these exports in place of the globals.
 
 /** axe-core would register itself with the app's AMD loader. */
 export const define = undefined;

@@ -1,6 +1,6 @@
 // The audit of inline styles and !important.
 
-import { quietly } from "../core/native";
+import { rulesIn, sheetsOf } from "../dom/stylesheets";
 import { type Audit, attribute, type Finding, type Page, rule } from "./finding";
 
 const MOST_INLINE_STYLES = 10;
@@ -9,7 +9,7 @@ const MOST_IMPORTANT = 5;
 export function auditCss({ document, roots, select }: Page): Audit {
   // Drawing programs export every shape with one, and it is no fault there.
   const styled = select("[style]:not(svg,svg *)").filter((element) => attribute(element, "style"));
-  const sheets = new Set(roots.flatMap((root) => [...root.styleSheets, ...root.adoptedStyleSheets]));
+  const sheets = new Set(roots.flatMap(sheetsOf));
   const unreadable: Finding[] = [];
   const important = new Map<Element, number>();
 
@@ -18,19 +18,15 @@ export function auditCss({ document, roots, select }: Page): Audit {
     const count = declarations.match(/!\s*important\s*(;|$)/gi)?.length;
     if (count) important.set(owner, (important.get(owner) ?? 0) + count);
   };
-  const search = (parent: CSSStyleSheet | CSSGroupingRule, owner: Element): void => {
-    const rules = quietly(() => parent.cssRules);
-    if (!rules) {
-      const message = `Add crossorigin to count ${(parent as CSSStyleSheet).href?.slice(0, 300)}, of another origin`;
+  for (const sheet of sheets) {
+    const owner = (sheet.ownerNode as Element | null) ?? document.documentElement;
+    const found = rulesIn([sheet]);
+    for (const each of found.rules) countIn(each.rule.style?.cssText ?? "", owner);
+    for (const { href } of found.unreadable) {
+      const message = `Add crossorigin to count ${href?.slice(0, 300)}, of another origin`;
       unreadable.push(...rule("unreadable-stylesheet", "info", message, [owner]));
     }
-    for (const each of rules ?? []) {
-      const { style, styleSheet } = each as Partial<CSSStyleRule & CSSImportRule>;
-      if (style) countIn(style.cssText, owner);
-      if (styleSheet || "cssRules" in each) search(styleSheet ?? (each as CSSGroupingRule), owner);
-    }
-  };
-  for (const sheet of sheets) search(sheet, (sheet.ownerNode as Element | null) ?? document.documentElement);
+  }
   for (const element of styled) countIn(attribute(element, "style"), element);
 
   const worstFirst = [...important].sort((a, b) => b[1] - a[1]);

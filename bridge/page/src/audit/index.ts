@@ -1,55 +1,19 @@
-// `window.__devtool`, and the `audit` command, which runs the same audits.
+// `window.__devtool`. Its audits are synchronous, so they cannot load on demand.
 
-import type { AuditCommand, AuditReport } from "@wire/audit";
 import type { Level } from "@wire/events";
-import { cap } from "../capture/cap";
-import { serialize } from "../capture/serialize";
-import { isOwnUrl } from "../core/address";
+import { cap } from "../core/cap";
 import type { Feature } from "../core/feature";
-import { loadModule } from "../core/lazy";
 import { stringify } from "../core/native";
 import { emit } from "../core/outbox";
-import type * as Axe from "../lazy/axe";
-import type * as Vitals from "../lazy/vitals";
-import { ownersOf } from "../source/explain";
+import { serialize } from "../values/serialize";
 import { auditAccessibility } from "./accessibility";
 import { auditCss } from "./css";
-import { type Audit, byRule, issueOf, type Page, pageOf, tallied } from "./finding";
+import { type Audit, byRule, issueOf, type Page, pageOf } from "./finding";
 import { auditSecurity } from "./security";
 import { auditDom, auditQuality } from "./structure";
 
 /** A selector costs far more than a finding. The counts are of all, and the tool pages through all. */
 const LISTED_PER_RULE = 100;
-
-const AUDITS = {
-  dom: auditDom,
-  css: auditCss,
-  security: auditSecurity,
-  quality: auditQuality,
-  accessibility: withAxe,
-  performance: async () => (await loadModule<typeof Vitals>("vitals")).auditPerformance(isOwnUrl),
-};
-
-async function withAxe(page: Page): Promise<Audit> {
-  try {
-    const { addAxeFindings } = await loadModule<typeof Axe>("axe");
-    return tallied(await addAxeFindings(auditAccessibility(page).findings));
-  } catch (error) {
-    return { ...auditAccessibility(page), gaps: [`axe-core's rules. ${error}`] };
-  }
-}
-
-async function audit({ kind, offset, limit }: AuditCommand): Promise<AuditReport> {
-  const { findings, fields, gaps = [] } = await AUDITS[kind](pageOf(document));
-  const rules = byRule(findings);
-  const inTurns = rules.flatMap((found) => [...found.entries()]).sort((a, b) => a[0] - b[0]);
-  const issues = await Promise.all(
-    inTurns
-      .slice(offset, offset + limit)
-      .map(async ([, finding]) => ({ issue: issueOf(finding), owners: await ownersOf(finding.element) })),
-  );
-  return { fields, rules: rules.map((found) => [found[0]?.type ?? "", found.length]), issues, gaps };
-}
 
 function log(message: unknown, level = "info", details?: unknown): void {
   const [shown, data] = serialize([message, details]);
@@ -75,5 +39,5 @@ export const audits: Feature = {
     };
     Object.defineProperty(realm, "__devtool", { value, configurable: true, writable: true });
   },
-  commands: { audit },
+  commands: { audit: async (args) => (await import("./command")).audit(args) },
 };

@@ -1,9 +1,9 @@
 // Bodies as bounded text, or a summary when they are not text.
 
+import { BODY_CHARACTERS, cap } from "../core/cap";
+import { classesOf, isObject } from "../core/inspect";
 import { stringify } from "../core/native";
-import { BODY_CHARACTERS, cap } from "./cap";
-import { classesOf, isObject } from "./inspect";
-import { serialize } from "./serialize";
+import { serialize } from "../values/serialize";
 
 const MAX_FIELDS = 200;
 

@@ -1,14 +1,15 @@
 // The console's methods: https://console.spec.whatwg.org
 
 import type { ConsoleMethod, Level } from "@wire/events";
-import { quietly, type Realm, stringify } from "../core/native";
+import { cap } from "../core/cap";
+import { isA, isObject } from "../core/inspect";
+import { quietly, type Realm } from "../core/native";
 import { emit } from "../core/outbox";
+import { stackOf, throttledStack } from "../core/stack";
 import { wrap } from "../core/wrap";
-import { crashedComponent, noteWarning, renderingStack } from "../source/crash";
-import { cap } from "./cap";
-import { isA, isObject } from "./inspect";
-import { serialize } from "./serialize";
-import { stackOf, throttledStack } from "./stack";
+import { crashedComponent, noteWarning, renderingStack } from "../frameworks";
+import { asText, format } from "../values/format-string";
+import { serialize } from "../values/serialize";
 
 const LEVELS = ["log", "info", "debug", "warn", "error"] as const;
 
@@ -18,26 +19,6 @@ const ordinaryStack = throttledStack();
 /** Serialising a proxy runs its traps, and they may log. */
 let isSerializing = false;
 let isLogging = false;
-
-function asText(value: unknown): string {
-  const [data] = serialize([value]);
-  return typeof data === "string" ? data : stringify(data);
-}
-
-/** Fills in `%s` and its kin, and drops the CSS of `%c`. */
-function format(args: unknown[]): unknown[] {
-  const [template, ...rest] = args;
-  if (typeof template !== "string" || rest.length === 0 || !template.includes("%")) return args;
-  const text = cap(template).replace(/%[sdifoOc%]/g, (specifier) => {
-    if (specifier === "%%") return "%";
-    if (rest.length === 0 || args.length - rest.length > 100) return specifier;
-    const value = rest.shift();
-    if (specifier === "%c") return "";
-    if (specifier === "%f") return `${Number.parseFloat(asText(value))}`;
-    return specifier === "%d" || specifier === "%i" ? `${Number.parseInt(asText(value), 10)}` : asText(value);
-  });
-  return [text, ...rest];
-}
 
 /** What each method other than the five levels prints for its arguments, if anything. */
 function printers(): Record<string, (args: unknown[]) => unknown[] | undefined> {

@@ -2,13 +2,13 @@
 
 import type { ConsoleMethod } from "@wire/events";
 import { DRAWING_HELPER, hubUrl, isOwnUrl } from "../core/address";
+import { cap } from "../core/cap";
 import { quietly, type Realm } from "../core/native";
 import { emit } from "../core/outbox";
+import { stackOf } from "../core/stack";
 import { justThrown, listen } from "../core/wrap";
-import { crashedComponent } from "../source/crash";
-import { cap } from "./cap";
-import { serialize } from "./serialize";
-import { stackOf } from "./stack";
+import { crashedComponent } from "../frameworks";
+import { serialize } from "../values/serialize";
 
 function report(method: ConsoleMethod, what: unknown, place?: string): void {
   const stack = quietly(() => stackOf(what)) ?? place;

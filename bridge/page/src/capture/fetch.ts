@@ -1,16 +1,16 @@
 // The app's fetch calls. They reach the browser with the very arguments that the app gave.
 
 import { isOwnUrl } from "../core/address";
+import { isA, isObject, peek } from "../core/inspect";
 import { quietly, type Realm } from "../core/native";
 import { ABORTED } from "../core/outbox";
+import { removeOwnFrames } from "../core/stack";
 import { wrap } from "../core/wrap";
+import { errorText } from "../values/serialize";
 import { binarySummary, bodyText, isTextual } from "./bodies";
-import { isA, isObject, peek } from "./inspect";
 import { mockedFetch } from "./mock-fetch";
 import { takeMock } from "./mocks";
 import { absoluteUrl, type Exchange, headerRecord, startExchange } from "./requests";
-import { errorText } from "./serialize";
-import { removeOwnFrames } from "./stack";
 import { followStreams, readCopy } from "./streams";
 
 /** An iterator of the app's own making is left alone: it could be read only once. */

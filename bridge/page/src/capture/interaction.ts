@@ -2,6 +2,7 @@
 
 import type { InteractionEvent, InteractionKind } from "@wire/events";
 import { isOwnNode } from "../core/address";
+import { cap } from "../core/cap";
 import { send } from "../core/link";
 import type { Realm } from "../core/native";
 import { emit } from "../core/outbox";
@@ -10,7 +11,6 @@ import { describe } from "../dom/describe";
 import { isSecretField } from "../dom/secrets";
 import { textOf } from "../dom/text";
 import { isElement } from "../dom/tree";
-import { cap } from "./cap";
 import { endRuns, summarise } from "./summaries";
 
 const CONTROLS = "a,button,label,summary,[role=button],[role=menuitem],[role=option],[role=tab]";

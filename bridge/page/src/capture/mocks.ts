@@ -5,7 +5,7 @@ import type { Mock, MockCount } from "@wire/mocks";
 import type { CommandContext } from "../core/feature";
 import { carryOver } from "../core/handoff";
 import { onWelcome } from "../core/link";
-import { onResetOverrides } from "../read/overrides";
+import { onResetOverrides } from "../core/overrides";
 
 const MAX_MOCKS = 20;
 

@@ -1,9 +1,9 @@
 // Page loads, and the changes of address that an app makes without one.
 
 import type { NavigationKind } from "@wire/events";
+import { cap } from "../core/cap";
 import { emit } from "../core/outbox";
 import { after, listen } from "../core/wrap";
-import { cap } from "./cap";
 
 let address = "";
 

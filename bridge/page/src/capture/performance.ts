@@ -2,9 +2,9 @@
 
 import type { PerformanceEvent } from "@wire/events";
 import { isOwnUrl } from "../core/address";
+import { cap } from "../core/cap";
 import { now, quietly } from "../core/native";
 import { emit } from "../core/outbox";
-import { cap } from "./cap";
 import { reportFailedLoad } from "./errors";
 
 const SLOW_RESOURCE_MS = 1000;

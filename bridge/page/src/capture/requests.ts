@@ -1,10 +1,10 @@
 // A request of the app's, from its start to its last event, whether by fetch or XHR.
 
 import type { HttpEvent } from "@wire/events";
+import { cap } from "../core/cap";
 import { now, quietly, type Realm } from "../core/native";
 import { documentId, emit, emitProgress } from "../core/outbox";
-import { cap } from "./cap";
-import { throttledStack } from "./stack";
+import { throttledStack } from "../core/stack";
 
 const MAX_HEADERS = 100;
 

@@ -1,10 +1,10 @@
 // Reads the start of a fetch body from a copy. A copy holds the connection open, so it is given up as soon as the app
 // cancels its own stream, or hands that to something whose cancelling cannot be seen.
 
+import { BODY_CHARACTERS, cutShort } from "../core/cap";
 import { clearTimer, type Realm, setTimer } from "../core/native";
 import { after, wrap } from "../core/wrap";
 import { textUnlessBinary } from "./bodies";
-import { BODY_CHARACTERS, cutShort } from "./cap";
 
 const LONGEST_READ_MS = 10_000;
 

@@ -1,13 +1,13 @@
 // The app's own WebSockets: their opening, frames and end.
 
 import type { Direction } from "@wire/events";
+import { cap } from "../core/cap";
+import { isObject } from "../core/inspect";
 import { quietly, type Realm } from "../core/native";
 import { emit } from "../core/outbox";
 import { after, listen, relay } from "../core/wrap";
 import { hotListener } from "../source/hot";
 import { binarySummary } from "./bodies";
-import { cap } from "./cap";
-import { isObject } from "./inspect";
 
 /** A dev server's hot updates are no part of the app. */
 const DEV_SERVER = /vite-(hmr|ping)|\/_next\/[\w-]*hmr/;

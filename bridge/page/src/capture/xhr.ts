@@ -3,11 +3,11 @@
 import { quietly, type Realm, stringify } from "../core/native";
 import { ABORTED } from "../core/outbox";
 import { after, wrap } from "../core/wrap";
+import { errorText, serialize } from "../values/serialize";
 import { binarySummary, bodyText, isTextual } from "./bodies";
 import { mockedSend, unmock } from "./mock-xhr";
 import { takeMock } from "./mocks";
 import { absoluteUrl, type Exchange, headerRecord, requestStack, startExchange } from "./requests";
-import { errorText, serialize } from "./serialize";
 
 const DONE = 4;
 const ENDINGS: Record<string, string | undefined> = {

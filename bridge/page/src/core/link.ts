@@ -35,7 +35,7 @@ let pageShown = true;
 let panelListener: ((update: PanelUpdate) => void) | undefined;
 const welcomeListeners: ((welcome: Welcome | undefined) => void)[] = [];
 
-/** Hears of each change of session; `undefined` means that the hub is gone. */
+/** Listens for each change of session; `undefined` means that the hub is gone. */
 export function onWelcome(listener: (welcome: Welcome | undefined) => void): void {
   welcomeListeners.push(listener);
 }
@@ -137,7 +137,7 @@ function retry(): void {
   retryMs = Math.min(retryMs * 1.5, LONGEST_RETRY_MS);
 }
 
-function arrive(): void {
+function resumeDocument(): void {
   sendThrough(undefined);
   const handoff = takeHandoff();
   if (handoff) {
@@ -149,7 +149,7 @@ function arrive(): void {
   connect();
 }
 
-function leave(): void {
+function suspendDocument(): void {
   const batches = takeUndelivered();
   const hadHub = welcome !== undefined;
   pageShown = false;
@@ -178,7 +178,7 @@ function sendBeacon(batches: SealedBatch[]): void {
 
 export function startLink(): void {
   watchPresence(sendPresence);
-  addEventListener("pageshow", (event) => event.persisted && arrive());
-  addEventListener("pagehide", (event) => event.isTrusted && leave());
-  arrive();
+  addEventListener("pageshow", (event) => event.persisted && resumeDocument());
+  addEventListener("pagehide", (event) => event.isTrusted && suspendDocument());
+  resumeDocument();
 }

@@ -14,12 +14,27 @@ export const NativeMessageChannel = window.MessageChannel;
 /** A window with its own constructors: the top one, or a same-origin frame. */
 export type Realm = Window & typeof globalThis;
 
+let swallowedListener: ((error: unknown) => void) | undefined;
+
+export function onSwallowed(listener: (error: unknown) => void): void {
+  swallowedListener = listener;
+}
+
+/** For an error of Tabwire's own that neither the app nor the agent is to see. It goes to the hub's debug log. */
+export function swallow(error: unknown): undefined {
+  try {
+    swallowedListener?.(error);
+  } catch {
+    // The call stack may be full.
+  }
+}
+
 /** Runs Tabwire's part of something that the app did, which must never fail on Tabwire's account. */
 export function quietly<T>(work: () => T): T | undefined {
   try {
     return work();
-  } catch {
-    return undefined;
+  } catch (error) {
+    return swallow(error);
   }
 }
 

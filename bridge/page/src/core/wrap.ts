@@ -1,7 +1,7 @@
-// Ways to stand beside the browser's functions that the app cannot tell from the originals.
+// Wrappers for the browser's functions that the app cannot tell from the originals.
 
-import { removeOwnFrames } from "../capture/stack";
 import { now, quietly } from "./native";
+import { removeOwnFrames } from "./stack";
 
 const JUST_NOW_MS = 100;
 
@@ -35,7 +35,7 @@ export function wrap<Self>(owner: Self, name: keyof Self, around: Around<Self>):
   });
 }
 
-/** Tells `listener` of each call that did not throw. */
+/** Calls `listener` after each call that did not throw. */
 export function after<Self>(
   owner: Self,
   name: keyof Self,
@@ -48,7 +48,7 @@ export function after<Self>(
   });
 }
 
-/** Hears an event on its way down, before the app can stop it. */
+/** Listens in the capture phase, before the app can stop it. */
 export function listen<E extends Event>(target: EventTarget, type: string, listener: (event: E) => void): void {
   target.addEventListener(type, (event) => quietly(() => listener(event as E)), { capture: true, passive: true });
 }

@@ -39,7 +39,7 @@ export function isDisabled(element: Element): boolean {
 export function nameOf(element: Element): string {
   const shadowed: Element[] = [];
   const secrets: string[] = [];
-  // The library asks for a node's style before it reads anything else. That is the moment to stand in for `labels`,
+  // The library asks for a node's style before it reads anything else. That is the moment to replace `labels`,
   // which costs the browser a walk of the whole document, and to note a secret that must not become part of a name.
   const prepare = (node: Element): Element => {
     if ("labels" in node && !Object.hasOwn(node, "labels")) {

@@ -20,9 +20,9 @@ export function clippingOf(element: Element): Clipping | undefined {
   for (const by of lineage(element).slice(1)) {
     if (by === element.ownerDocument.documentElement) break;
     const style = styleOf(by);
-    if (!holds(style, position)) continue;
+    if (!isContainingBlock(style, position)) continue;
     position = style.position;
-    if (style.overflow === "visible" || /^(inline|contents)$/.test(style.display) || passesOverflowOn(by)) continue;
+    if (style.overflow === "visible" || /^(inline|contents)$/.test(style.display) || propagatesOverflow(by)) continue;
     const box = by.getBoundingClientRect();
     // Client sizes ignore transforms.
     const scaleX = box.width / (by as HTMLElement).offsetWidth || 1;
@@ -43,7 +43,7 @@ export function clippingOf(element: Element): Clipping | undefined {
 }
 
 /** A positioned box escapes the ancestors below its containing block. */
-function holds(ancestor: CSSStyleDeclaration, position: string): boolean {
+function isContainingBlock(ancestor: CSSStyleDeclaration, position: string): boolean {
   if (position !== "absolute" && position !== "fixed") return true;
   if (position === "absolute" && ancestor.position !== "static") return true;
   const effects = [ancestor.transform, ancestor.translate, ancestor.scale, ancestor.rotate, ancestor.filter];
@@ -51,7 +51,7 @@ function holds(ancestor: CSSStyleDeclaration, position: string): boolean {
 }
 
 /** The body's overflow applies to the viewport, unless the root element has its own. */
-function passesOverflowOn(element: Element): boolean {
+function propagatesOverflow(element: Element): boolean {
   const { body, documentElement } = element.ownerDocument;
   return element === body && styleOf(documentElement).overflow === "visible";
 }

@@ -1,4 +1,4 @@
-// `text=Save`: one walk lays the page's text end to end, and each match goes to the innermost element that holds it.
+// `text=Save`: one walk concatenates the page's text, and each match goes to the innermost element that holds it.
 
 import { collapse } from "./text";
 import { walk } from "./tree";
@@ -13,7 +13,7 @@ interface Span {
 
 /** Elements whose whole text is `wanted`; failing those, unless `exact`, the ones that contain it in any case. */
 export function findByText(scope: Element, wanted: string, exact: boolean): Element[][] {
-  const { text, spans } = layOut(scope);
+  const { text, spans } = concatenateText(scope);
   const needle = collapse(wanted);
   const pattern = new RegExp(needle.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&"), "gi");
   const matches = Array.from(text.matchAll(pattern), ({ index }) => index);
@@ -31,7 +31,7 @@ export function findByText(scope: Element, wanted: string, exact: boolean): Elem
   return (exact ? [whole] : [whole, holders]).map((tier) => tier.map(({ element }) => element));
 }
 
-function layOut(scope: Element): { text: string; spans: Span[] } {
+function concatenateText(scope: Element): { text: string; spans: Span[] } {
   const spans: Span[] = [];
   const starts: number[] = [];
   let text = "";

@@ -1,17 +1,11 @@
-// Selectors: CSS, @e12, role=button[name="Save"] and text=Save, chained with >>>.
+// Finds the elements that a selector names.
 
 import { isOwnNode } from "../core/address";
 import { nameOf, roleOf } from "./a11y";
 import { findByText } from "./find-text";
 import { elementOf } from "./refs";
-import { clip, collapse } from "./text";
+import { invalidSelector, parseSelector, quoted, type SelectorStep } from "./selector";
 import { isElement, type Root, rootsBelow, walk } from "./tree";
-
-const MAX_SELECTOR = 4000;
-const ROLE = /^role=([\w-]+)\s*(?:\[\s*name\s*=(.*)\])?$/s;
-const QUOTED = /^(["'])(.*)\1$/s;
-/** Up to the next `>>>` outside quotes. A quote opens only after `=`: elsewhere it is an apostrophe or an inch. */
-const STEP = /(?<=^|>>>)(?:=\s*(["'])(?:\\.|[^\\])*?\1|(?!>>>).)*/gs;
 
 type Scope = Document | Element;
 
@@ -28,12 +22,11 @@ export function findAll(selector: string): Element[] {
 
 /** Gives at least `enough` matches, if there are that many. */
 function find(selector: string, enough: number): Element[] {
-  if (selector.length > MAX_SELECTOR) throw new Error(`The selector is over ${MAX_SELECTOR} characters. Shorten it.`);
-  const steps = selector.match(STEP) as string[];
+  const steps = parseSelector(selector);
   let scopes: Scope[] = [document];
   for (const [index, step] of steps.entries()) {
     const wanted = index === steps.length - 1 ? enough : Infinity;
-    const found = outermost(scopes).flatMap((scope) => findStep(scope, step.trim(), wanted));
+    const found = outermost(scopes).flatMap((scope) => findStep(scope, step, wanted));
     scopes = scopes.length > 1 ? [...new Set(found)] : found;
   }
   return scopes as Element[];
@@ -49,20 +42,24 @@ function outermost(scopes: Scope[]): Scope[] {
   });
 }
 
-function findStep(scope: Scope, step: string, enough: number): Element[] {
+function findStep(scope: Scope, step: SelectorStep, enough: number): Element[] {
   const start = isElement(scope) ? scope : scope.documentElement;
-  if (step.startsWith("@")) return [findByRef(step)];
-  if (step.startsWith("role=")) return best(findByRole(start, step));
-  if (!step.startsWith("text=")) return findByCss(scope, step, enough);
-  const text = step.slice("text=".length).trim();
-  if (!unquoted(text).trim()) throw invalid(step);
-  return best(findByText(start, unquoted(text), QUOTED.test(text)));
+  switch (step.kind) {
+    case "css":
+      return findByCss(scope, step.css, enough);
+    case "ref":
+      return [findByRef(step.number)];
+    case "role":
+      return best(findByRole(start, step.role, step.name));
+    case "text":
+      return best(findByText(start, step.text, step.exact));
+  }
 }
 
-function findByRef(step: string): Element {
-  if (!/^@e\d+$/.test(step)) throw invalid(step);
-  const element = elementOf(Number(step.slice(2)));
-  if (!element) throw new Error(`The ref ${step} is stale: its element is gone or was reused. Take a new snapshot.`);
+function findByRef(number: number): Element {
+  const element = elementOf(number);
+  if (!element)
+    throw new Error(`The ref @e${number} is stale: its element is gone or was reused. Take a new snapshot.`);
   return element;
 }
 
@@ -74,7 +71,7 @@ function findByCss(scope: Scope, css: string, enough: number): Element[] {
       if (first && !isOwnNode(first)) return [first];
       return [...root.querySelectorAll(css)].filter((element) => !isOwnNode(element));
     } catch {
-      throw invalid(css);
+      throw invalidSelector(css);
     }
   };
   const near = matchesIn(scope);
@@ -83,9 +80,7 @@ function findByCss(scope: Scope, css: string, enough: number): Element[] {
   return near.concat(rootsBelow(scope).flatMap(matchesIn));
 }
 
-function findByRole(scope: Element, step: string): Element[][] {
-  const [, role, name] = ROLE.exec(step) ?? [];
-  if (!role) throw invalid(step);
+function findByRole(scope: Element, role: string, wanted: string | undefined): Element[][] {
   const found: Element[] = [];
   walk(scope, {
     enter(element) {
@@ -93,8 +88,7 @@ function findByRole(scope: Element, step: string): Element[][] {
       return true;
     },
   });
-  if (name === undefined) return [found];
-  const wanted = collapse(unquoted(name.trim()));
+  if (wanted === undefined) return [found];
   const names = found.map(nameOf);
   return [
     found.filter((_, index) => names[index] === wanted),
@@ -106,18 +100,4 @@ function findByRole(scope: Element, step: string): Element[][] {
 function best(tiers: Element[][]): Element[] {
   const isShown = (element: Element): boolean => element.checkVisibility({ visibilityProperty: true });
   return [...tiers.map((tier) => tier.filter(isShown)), ...tiers].find((tier) => tier.length > 0) ?? [];
-}
-
-function unquoted(text: string): string {
-  return QUOTED.exec(text)?.[2]?.replace(/\\(.)/g, "$1") ?? text;
-}
-
-function quoted(selector: string): string {
-  return JSON.stringify(clip(selector, 200));
-}
-
-function invalid(selector: string): Error {
-  return new Error(
-    `${quoted(selector)} is not a valid selector. Use CSS, a ref such as @e12, role=button[name="Save"] or text=Save.`,
-  );
 }

@@ -1,26 +1,7 @@
-// The panel comes in three bundles that share no state: the page script, the indicator, and the composer.
-// These are the interfaces between them.
+// The interfaces between the panel's three parts: the one that every page loads, the indicator, and the composer.
 
 import type { Welcome } from "@wire/link";
 import type { PanelUpdate, ShowCommand } from "@wire/panel";
-import type { loadModule } from "../core/lazy";
-import type { send } from "../core/link";
-import type { emit } from "../core/outbox";
-import type { findOne } from "../dom/find";
-import type { getHtml } from "../read/query";
-import type { drawArea } from "../read/screenshot";
-import type { ownersOf } from "../source/explain";
-
-/** The page script's functions that depend on its state. */
-export interface Services {
-  send: typeof send;
-  emit: typeof emit;
-  loadModule: typeof loadModule;
-  findOne: typeof findOne;
-  getHtml: typeof getHtml;
-  ownersOf: typeof ownersOf;
-  drawArea: typeof drawArea;
-}
 
 export interface PanelIndicator {
   /** Sees each input event before the app does. */

@@ -3,15 +3,8 @@
 import type { ShowCommand } from "@wire/panel";
 import { onCommand } from "../core/commands";
 import type { Feature } from "../core/feature";
-import { loadModule } from "../core/lazy";
-import { onPanelUpdate, onWelcome, send } from "../core/link";
+import { onPanelUpdate, onWelcome } from "../core/link";
 import { quietly } from "../core/native";
-import { emit } from "../core/outbox";
-import { findOne } from "../dom/find";
-import type * as IndicatorModule from "../lazy/indicator";
-import { getHtml } from "../read/query";
-import { drawArea } from "../read/screenshot";
-import { ownersOf } from "../source/explain";
 import type { PanelIndicator } from "./contract";
 
 const SAVED_KEY = "__tabwire_panel";
@@ -31,8 +24,8 @@ function whyOff(): string | undefined {
 }
 
 async function loadIndicator(): Promise<PanelIndicator> {
-  const { Indicator } = await loadModule<typeof IndicatorModule>("indicator");
-  indicator = new Indicator({ send, emit, loadModule, findOne, getHtml, ownersOf, drawArea }, saved);
+  const { Indicator } = await import("./indicator/indicator");
+  indicator = new Indicator(() => import("./composer"), saved);
   indicator.connect(welcome);
   return indicator;
 }

@@ -1,14 +1,13 @@
 // evaluate.
 
 import type { Evaluate, Evaluation } from "@wire/reading";
-import { serialize } from "../capture/serialize";
 import { hubUrl } from "../core/address";
 import type { CommandContext } from "../core/feature";
-import { loadModule } from "../core/lazy";
 import { clearTimer, now, setTimer } from "../core/native";
 import { findAll } from "../dom/find";
 import { secretsIn } from "../dom/secrets";
-import type { Plan } from "../lazy/syntax";
+import { serialize } from "../values/serialize";
+import type { Plan } from "./syntax";
 
 type Runnable = () => Promise<unknown>;
 
@@ -20,7 +19,7 @@ const AsyncFunction = (async () => {}).constructor as new (body: string) => Runn
 let evalIsForbidden = false;
 
 export async function evaluate({ code, script }: Evaluate, { expires }: CommandContext): Promise<Evaluation> {
-  const plan = (await loadModule<typeof import("../lazy/syntax")>("syntax")).planFor(code);
+  const plan = (await import("./syntax")).planFor(code);
   const run = compile(code, plan) ?? (await load(script, plan));
   if (now() >= expires) throw new Error("The code was not run in time.");
   // Taken before and after, since the code may read a field and then clear it.

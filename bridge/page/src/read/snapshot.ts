@@ -104,7 +104,7 @@ function partOf(element: Element, startsPointer: boolean, inControl: boolean): P
   const tag = element.localName;
   let role = roleOf(element);
   const plain = !element.hasAttributes();
-  // Icons, and the native twins that component libraries keep for forms.
+  // Icons, and the hidden native inputs that component libraries keep for forms.
   if (!plain && element.matches('[aria-hidden=true]:is(img,svg,[role=img],[tabindex="-1"])')) return undefined;
   const named = (!plain && element.matches(NAMING)) || (tag === "svg" && element.querySelector(":scope>title"));
   const clickable = !inControl && !CONTROL.test(role) && isClickable(element, startsPointer);

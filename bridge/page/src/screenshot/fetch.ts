@@ -1,4 +1,4 @@
-// The build puts this in place of the global `fetch` in modules that load on first use. A library's requests are not
+// The build puts this in place of the global `fetch` in the drawing library. Its requests are not
 // the app's, so they must pass by the journal and the mocks.
 
 let current: typeof window.fetch = (...args) => window.fetch(...args);

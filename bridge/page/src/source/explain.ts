@@ -1,12 +1,12 @@
-// Who wrote an element, and which CSS rules win on it. The work is in a module that loads when there is any to do.
+// Who wrote an element, and which CSS rules win on it.
 
-import type { Explanation, Owner } from "@wire/source";
-import { loadModule } from "../core/lazy";
+import type { Explanation, Owner, Styled } from "@wire/source";
+import { quietly } from "../core/native";
 import { lineage } from "../dom/tree";
-import type * as SourceModule from "../lazy/source";
-import { fiberOf } from "./fiber";
-import { preview } from "./preview";
-import { births } from "./react";
+import { loadInspectors } from "../frameworks/inspectors";
+import { Cascade } from "./rules/cascade";
+
+const MAX_PROPERTIES = 20;
 
 /** Properties whose winning rules are wanted. */
 export interface Question {
@@ -16,27 +16,36 @@ export interface Question {
   heading?: string;
 }
 
-export function sourceModule(): Promise<typeof SourceModule> {
-  return loadModule("source");
-}
-
-/** Whether a Vue or Svelte development build made this element. */
-export function hasTemplate(element: Element): boolean {
-  return "__vnode" in element || "__svelte_meta" in element;
-}
-
-/** Nothing when there is nothing to tell, or when the page's policy forbids the module: the caller's answer stands. */
-export async function explain(element: Element | undefined, questions: Question[]): Promise<Explanation | undefined> {
-  const rendered = element && lineage(element).some((at) => fiberOf(at) || hasTemplate(at));
-  if (!rendered && questions.length === 0) return undefined;
-  try {
-    return (await sourceModule()).explain(element, questions, { births, preview });
-  } catch {
-    return undefined;
+/** Nothing when there is nothing to tell. */
+export async function explain(subject: Element | undefined, questions: Question[]): Promise<Explanation | undefined> {
+  const owners = subject ? await ownersOf(subject) : [];
+  if (owners.length === 0 && questions.length === 0) return undefined;
+  const cascade = new Cascade();
+  const styled: Styled[] = [];
+  for (const { element, properties, heading } of questions) {
+    const declarations = properties
+      .slice(0, MAX_PROPERTIES)
+      .flatMap((property) => quietly(() => cascade.declarations(element, property)) ?? [])
+      .filter(({ winner }) => !heading || winner.kind !== "default");
+    styled.push({ heading, declarations, owners: element === subject || !heading ? [] : await ownersOf(element) });
   }
+  return { owners, styled, unreadable: cascade.unreadable.size };
 }
 
 /** An element's components and source line, in the form that the hub's `Lookup::origin` takes. */
 export async function ownersOf(element: Element): Promise<Owner[]> {
-  return (await explain(element, []))?.owners ?? [];
+  const inspectors = await loadInspectors(element);
+  for (const at of lineage(element)) {
+    for (const inspector of inspectors) {
+      const owners = quietly(() => inspector.ownersOf(at));
+      if (owners) return at === element ? owners : owners.map((owner, index) => (index > 0 ? owner : inexact(owner)));
+    }
+  }
+  return [];
+}
+
+/** For an element that no template wrote, such as raw HTML: the line of the one around it is not its own. */
+function inexact({ site, component }: Owner): Owner {
+  if (!site) return { component };
+  return { component, site: site.kind === "stack" ? { ...site, exact: false } : { kind: "file", file: site.file } };
 }

@@ -1,4 +1,4 @@
-// Hot updates and build errors, overheard on the dev server's own socket.
+// Hot updates and build errors, read from the dev server's own socket.
 
 import { now, parse } from "../core/native";
 import { emit } from "../core/outbox";
@@ -52,13 +52,13 @@ function webpackErrors(errors: Message[]): void {
   failed(errors.map((error) => ({ message: error.message ?? error, file: error.moduleName, line: lineOf(error) })));
 }
 
-/** Its socket's path is a common one, so it is known by its greeting. */
+/** Its socket's path is a common one, so it is known by its first message. */
 function webpackReader(): Reader {
-  let greeted = false;
+  let recognised = false;
   let edited = false;
   return ({ type, data }) => {
-    greeted ||= type === "hot" || type === "liveReload";
-    if (!greeted) return;
+    recognised ||= type === "hot" || type === "liveReload";
+    if (!recognised) return;
     if (type === "invalid") edited = true;
     else if (type === "errors") webpackErrors(data);
     else if (edited && /^(ok|warnings)$/.test(type)) updated([]);

@@ -7,40 +7,40 @@ import { now, type Realm } from "../core/native";
 import { documentId, setPreamble } from "../core/outbox";
 
 const MAX_SCRIPTS = 5000;
-const MOST_UNANNOUNCED = 500;
+const MAX_UNSENT = 500;
 /** An edit to a Vue or Svelte file may replace only part of its module in the page, or none. */
-const FLEETING = /\/_next\/static\/|\.hot-update\.js|\.(vue|svelte)($|\?t=)/;
+const REPLACED_BY_EDITS = /\/_next\/static\/|\.hot-update\.js|\.(vue|svelte)($|\?t=)/;
 
 const known = new Map<string, LoadedScript>();
 const since = Math.floor(now() - performance.now());
 let welcomed = false;
 /** A dev server's thousand modules arrive a few at a time, and a frame for each few would slow the load. */
-const unannounced: LoadedScript[] = [];
+const unsent: LoadedScript[] = [];
 
 export function noteScripts(loaded: LoadedScript[]): void {
   for (const script of loaded) if (known.size < MAX_SCRIPTS) known.set(script.url, script);
   if (!welcomed) return;
-  unannounced.push(...loaded);
-  if (unannounced.length >= MOST_UNANNOUNCED || loaded.some(({ fleeting, map }) => fleeting || map)) announceNews();
+  unsent.push(...loaded);
+  if (unsent.length >= MAX_UNSENT || loaded.some(({ fleeting, map }) => fleeting || map)) sendUnsent();
 }
 
-function announceNews(): void {
-  if (unannounced.length > 0) announce(unannounced.splice(0));
+function sendUnsent(): void {
+  if (unsent.length > 0) sendScripts(unsent.splice(0));
 }
 
-function announce(loaded: LoadedScript[]): void {
+function sendScripts(loaded: LoadedScript[]): void {
   send({ type: "scripts", document: documentId, since, loaded });
 }
 
 export function watchScripts(realm: Realm): void {
   if (realm === window) {
-    setPreamble(announceNews);
+    setPreamble(sendUnsent);
     onWelcome((welcome) => {
       if (welcome && !welcomed) {
         // One frame for each map, since together they may be too large for one.
         const all = [...known.values()];
-        announce(all.filter((script) => !script.map));
-        for (const script of all) if (script.map) announce([script]);
+        sendScripts(all.filter((script) => !script.map));
+        for (const script of all) if (script.map) sendScripts([script]);
       }
       welcomed = !!welcome;
     });
@@ -54,7 +54,7 @@ export function watchScripts(realm: Realm): void {
         // The performance clock stands still while the machine sleeps.
         at: Math.ceil(now() - realm.performance.now() + startTime),
         size: decodedBodySize || undefined,
-        fleeting: entryType === "resource" && (webpack || FLEETING.test(name)),
+        fleeting: entryType === "resource" && (webpack || REPLACED_BY_EDITS.test(name)),
       })),
     );
   });

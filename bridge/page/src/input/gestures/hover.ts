@@ -1,6 +1,7 @@
 // Makes :hover rules apply to the elements under Tabwire's pointer. Each such rule is rewritten in place to match a
 // marker attribute too, which keeps its specificity and its place in the cascade.
 
+import { rulesIn, sheetsOf } from "../../dom/stylesheets";
 import { contains, lineage, type Root, rootsBelow } from "../../dom/tree";
 import { Rank } from "../../effects/mutations";
 import { dispatch } from "../events";
@@ -126,24 +127,16 @@ function matchesOf(root: Root, selector: string): Element[] {
 
 /** Each rule that mentions :hover, with a selector for what it matches under the marks, its outer rules included. */
 function hoverRulesOf(root: Root, found: Hovered): { rule: CSSStyleRule; selector: string }[] {
-  const rules: { rule: CSSStyleRule; selector: string }[] = [];
-  const visit = (holder: CSSStyleSheet | CSSGroupingRule, outer: string): void => {
-    for (const rule of holder.cssRules ?? []) {
-      const own = originals.get(rule as CSSStyleRule) ?? (rule as CSSStyleRule).selectorText;
-      const selector = own ? replacing(replacing(own, HOVER, `[${MARK}]`), PARENT, `:is(${outer})`) : outer;
-      if (own && selector.includes(MARK)) rules.push({ rule: rule as CSSStyleRule, selector });
-      const imported = (rule as CSSImportRule).styleSheet;
-      if (imported) visitSheet(imported);
-      else visit(rule as CSSGroupingRule, selector);
+  const { rules, unreadable } = rulesIn(sheetsOf(root));
+  found.unreadable ??= unreadable[0]?.href ?? undefined;
+  const hoverRules: { rule: CSSStyleRule; selector: string }[] = [];
+  for (const { rule, parents } of rules) {
+    let selector = ":root";
+    for (const step of [...parents, rule]) {
+      const own = originals.get(step as CSSStyleRule) ?? step.selectorText;
+      if (own) selector = replacing(replacing(own, HOVER, `[${MARK}]`), PARENT, `:is(${selector})`);
     }
-  };
-  const visitSheet = (sheet: CSSStyleSheet): void => {
-    try {
-      visit(sheet, ":root");
-    } catch {
-      found.unreadable ??= sheet.href ?? undefined;
-    }
-  };
-  for (const sheet of [...root.styleSheets, ...root.adoptedStyleSheets]) visitSheet(sheet);
-  return rules;
+    if (rule.selectorText && selector.includes(MARK)) hoverRules.push({ rule: rule as CSSStyleRule, selector });
+  }
+  return hoverRules;
 }

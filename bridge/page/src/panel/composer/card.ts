@@ -2,9 +2,11 @@
 
 import type { Welcome } from "@wire/link";
 import type { Design, Note, PanelUpdate, ShowCommand, UserMessage } from "@wire/panel";
+import { send } from "../../core/link";
 import { randomId } from "../../core/native";
+import { findOne } from "../../dom/find";
 import { rectOf } from "../../dom/visibility";
-import type { Composer, Services } from "../contract";
+import type { Composer } from "../contract";
 import { button, h, icon, on } from "../indicator/elements";
 import type { Layer } from "../indicator/layer";
 import { chooseArea } from "./area";
@@ -42,7 +44,6 @@ export class Card implements Composer {
   private attaching: Promise<void> = Promise.resolve();
 
   constructor(
-    private readonly services: Services,
     private readonly layer: Layer,
     close: () => void,
     saved: unknown,
@@ -82,8 +83,8 @@ export class Card implements Composer {
     this.welcome = welcome;
     this.renderThread();
     if (!welcome) return;
-    this.services.send({ type: "panel", request: { kind: "watch" } });
-    for (const message of this.unconfirmed) this.services.send({ type: "panel", request: { kind: "send", message } });
+    send({ type: "panel", request: { kind: "watch" } });
+    for (const message of this.unconfirmed) send({ type: "panel", request: { kind: "send", message } });
   }
 
   receive(update: PanelUpdate): void {
@@ -99,7 +100,7 @@ export class Card implements Composer {
   }
 
   show({ selector, alternatives }: ShowCommand): void {
-    const element = selector ? this.services.findOne(selector) : undefined;
+    const element = selector ? findOne(selector) : undefined;
     this.highlight?.remove();
     if (alternatives.length > 0) {
       const design = element && element !== this.design?.element ? this.beginDesign(element) : this.design;
@@ -156,19 +157,19 @@ export class Card implements Composer {
 
   private async attachElement(): Promise<void> {
     const element = await this.afterOverlay(pickElement(this.layer));
-    if (element) this.draft.attach([await picked(this.services, element)], []);
+    if (element) this.draft.attach([await picked(element)], []);
   }
 
   private async attachArea(): Promise<void> {
     const area = await this.afterOverlay(chooseArea(this.layer));
-    if (area) this.draft.attach([], [await pictureOfArea(this.services, area)]);
+    if (area) this.draft.attach([], [await pictureOfArea(area)]);
   }
 
   private async attachSketch(): Promise<void> {
     const marks = await this.afterOverlay(drawSketch(this.layer));
     if (!marks) return;
-    const [picture, elements] = await pictureOfSketch(this.services, this.layer, marks);
-    this.draft.attach(await Promise.all(elements.map((element) => picked(this.services, element))), [picture]);
+    const [picture, elements] = await pictureOfSketch(this.layer, marks);
+    this.draft.attach(await Promise.all(elements.map((element) => picked(element))), [picture]);
   }
 
   private async chooseForDesign(): Promise<void> {
@@ -180,7 +181,7 @@ export class Card implements Composer {
   private beginDesign(element: Element): DesignSession {
     if (element.matches("html,body")) throw new Error("Design works on a part of the page. Choose a smaller element.");
     this.design?.end();
-    this.design = new DesignSession(this.services, this.layer, element, {
+    this.design = new DesignSession(this.layer, element, {
       accepted: (design) => this.send({ text: "", elements: [], pictures: [] }, design),
       ended: () => {
         if (this.design?.bar.matches(":focus-within")) this.focus();
@@ -206,7 +207,7 @@ export class Card implements Composer {
     this.problem.textContent = "";
     this.unconfirmed.push(message);
     this.renderThread();
-    if (this.welcome) this.services.send({ type: "panel", request: { kind: "send", message } });
+    if (this.welcome) send({ type: "panel", request: { kind: "send", message } });
   }
 
   private renderThread(): void {

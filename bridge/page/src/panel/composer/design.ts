@@ -1,10 +1,10 @@
 // Design iteration on one element: the bar that steps through the agent's alternatives and accepts one.
 
 import type { Alternative, Design, PickedElement } from "@wire/panel";
+import { emit } from "../../core/outbox";
 import { describe } from "../../dom/describe";
 import { isAttached } from "../../dom/tree";
 import { rectOf } from "../../dom/visibility";
-import type { Services } from "../contract";
 import { button, CROSS, h, icon } from "../indicator/elements";
 import type { Layer } from "../indicator/layer";
 import { ICONS } from "./icons";
@@ -31,13 +31,12 @@ export class DesignSession {
   private preview: Preview | undefined;
 
   constructor(
-    services: Services,
     layer: Layer,
     readonly element: Element,
     private readonly listener: DesignListener,
   ) {
-    const markup = markupOf(services, element);
-    this.picked = picked(services, element).then((described) => ({ ...described, markup }));
+    const markup = markupOf(element);
+    this.picked = picked(element).then((described) => ({ ...described, markup }));
     this.pager = h(
       "div",
       { class: "row", hidden: "" },
@@ -52,7 +51,7 @@ export class DesignSession {
     this.box = trackingBox(layer.container, "dashed", () => rectOf(this.preview?.shown ?? element));
     // A hot update may replace the element, and its preview must not stay behind.
     this.removals.observe(element.getRootNode(), { childList: true, subtree: true });
-    services.emit({ type: "design_state", kind: "selected", target: describe(element) });
+    emit({ type: "design_state", kind: "selected", target: describe(element) });
   }
 
   offer(alternatives: Alternative[]): void {

@@ -3,7 +3,6 @@
 import type { Picture } from "@wire/panel";
 import { describe } from "../../dom/describe";
 import { elementAt } from "../../dom/visibility";
-import type { Services } from "../contract";
 import { h } from "../indicator/elements";
 import type { Layer } from "../indicator/layer";
 import { type Mark, paint, targetPointOf } from "./marks";
@@ -14,20 +13,20 @@ const LONGEST_SIDE = 1568;
 const LARGEST_PNG = 400_000;
 const MARKS_DESCRIBED = 12;
 
-export async function pictureOfArea(services: Services, area: DOMRect): Promise<Picture> {
+export async function pictureOfArea(area: DOMRect): Promise<Picture> {
   const caption = `${area.width}x${area.height} at ${area.x},${area.y} of the viewport`;
-  return { kind: "area", caption, data: encode(await redraw(services, area)) };
+  return { kind: "area", caption, data: encode(await redraw(area)) };
 }
 
 /** The sketch over the page, with the elements that its arrows and frames point at. */
-export async function pictureOfSketch(services: Services, layer: Layer, marks: Mark[]): Promise<[Picture, Element[]]> {
+export async function pictureOfSketch(layer: Layer, marks: Mark[]): Promise<[Picture, Element[]]> {
   const described = marks.slice(0, MARKS_DESCRIBED);
   const targets = layer.hitTestApp(() => described.map(targetPointOf).map((point) => point && elementAt(point)));
   const words = described.map(({ shape, text }, index) => {
     const target = targets[index];
     return text ? `text '${text}'` : target ? `${shape} on ${describe(target)}` : shape;
   });
-  const canvas = await redraw(services, new DOMRect(0, 0, innerWidth, innerHeight));
+  const canvas = await redraw(new DOMRect(0, 0, innerWidth, innerHeight));
   paint(canvas, marks);
   const picture: Picture = { kind: "sketch", caption: [...new Set(words)].join(", "), data: encode(canvas) };
   return [picture, targets.filter((target) => target !== undefined).filter((target) => !target.matches("html,body"))];
@@ -41,8 +40,9 @@ export function thumbnail({ data }: Picture): HTMLCanvasElement {
   return canvas;
 }
 
-async function redraw(services: Services, { x, y, width, height }: DOMRect): Promise<HTMLCanvasElement> {
-  return copyTo(h("canvas", {}), await services.drawArea({ x, y, width, height }), LONGEST_SIDE);
+async function redraw({ x, y, width, height }: DOMRect): Promise<HTMLCanvasElement> {
+  const { draw } = await import("../../screenshot");
+  return copyTo(h("canvas", {}), (await draw({ x, y, width, height })).canvas, LONGEST_SIDE);
 }
 
 function copyTo(canvas: HTMLCanvasElement, source: HTMLCanvasElement | ImageBitmap, side: number): HTMLCanvasElement {

@@ -2,8 +2,7 @@
 
 import type { Welcome } from "@wire/link";
 import type { PanelUpdate, ShowCommand } from "@wire/panel";
-import type * as ComposerModule from "../../lazy/composer";
-import type { Composer, PanelIndicator, Services } from "../contract";
+import type { Composer, PanelIndicator } from "../contract";
 import { Dock, type Place } from "./dock";
 import { button, CROSS, h, icon } from "./elements";
 import styles from "./indicator.css";
@@ -26,6 +25,10 @@ interface Saved {
   composer?: unknown;
 }
 
+interface ComposerModule {
+  Card: new (layer: Layer, close: () => void, saved: unknown) => Composer;
+}
+
 export class Indicator implements PanelIndicator {
   private readonly layer = new Layer();
   private readonly inputFilter = new InputFilter(this.layer);
@@ -40,7 +43,7 @@ export class Indicator implements PanelIndicator {
   private running = 0;
 
   constructor(
-    private readonly services: Services,
+    private readonly importComposer: () => Promise<ComposerModule>,
     json: string | undefined,
   ) {
     const saved: Saved | null = JSON.parse(json ?? "null");
@@ -100,9 +103,9 @@ export class Indicator implements PanelIndicator {
   }
 
   private loadComposer(): Promise<Composer> {
-    this.loading ??= this.services.loadModule<typeof ComposerModule>("composer").then(
+    this.loading ??= this.importComposer().then(
       ({ Card }) => {
-        const composer = new Card(this.services, this.layer, () => this.setOpen(false), this.saved.composer);
+        const composer = new Card(this.layer, () => this.setOpen(false), this.saved.composer);
         this.composer = composer;
         this.dock.element.prepend(composer.card);
         this.setOpen(Boolean(this.saved.open));

@@ -5,10 +5,10 @@ import { quietly } from "../../core/native";
 import { describe } from "../../dom/describe";
 import { clip } from "../../dom/text";
 import { lineage, styleOf } from "../../dom/tree";
-import { isInherited, longhandsOf, settersOf, twinsOf } from "./properties";
+import { equivalentsOf, isInherited, longhandsOf, settersOf } from "./properties";
 import { originOf, type Rules, rulesAround, type StyleRule } from "./sheets";
 
-/** Put beside each rival declaration for a moment. It draws nothing, and so starts no transition. */
+/** Put beside each competing declaration for a moment. It draws nothing, and so starts no transition. */
 const MARKER = "--tabwire-rule";
 
 /** Answers for one inspection, during which the stylesheets stay as they are. */
@@ -42,13 +42,13 @@ export class Cascade {
   }
 
   #own(element: Element, longhand: string): { by: object; winner: Winner } | undefined {
-    const twins = twinsOf(longhand, styleOf(element).direction);
-    const declared = (style: CSSStyleDeclaration): string[] => [...style].filter((name) => twins.includes(name));
+    const equivalents = equivalentsOf(longhand, styleOf(element).direction);
+    const declared = (style: CSSStyleDeclaration): string[] => [...style].filter((name) => equivalents.includes(name));
     const isImportant = (style: CSSStyleDeclaration): boolean =>
       declared(style).some((name) => style.getPropertyPriority(name));
     const { rules } = this.#rulesAround(element);
-    const rivals = rules.filter((rule) => mayMatch(rule, element) && declared(rule.style).length > 0);
-    const rule = winnerAmong(rivals, element, isImportant);
+    const candidates = rules.filter((rule) => mayMatch(rule, element) && declared(rule.style).length > 0);
+    const rule = winnerAmong(candidates, element, isImportant);
     const inline = (element as HTMLElement).style;
     const ruleIsImportant = rule && isImportant(rule.style);
     if (inline && declared(inline).length > 0 && isImportant(inline)) return { by: inline, winner: { kind: "inline" } };
@@ -60,7 +60,7 @@ export class Cascade {
       (other) => other.sheet === sheet && `${other.selectors}` === `${selectors}` && declared(other.style).length > 0,
     );
     const place = { selectors, ordinal: alike.indexOf(rule), count: alike.length };
-    return { by: rule, winner: { kind: "rule", sheet: originOf(sheet), setters: settersOf(twins), ...place } };
+    return { by: rule, winner: { kind: "rule", sheet: originOf(sheet), setters: settersOf(equivalents), ...place } };
   }
 
   #rulesAround(element: Element): Rules {
@@ -77,20 +77,20 @@ function mayMatch({ plain, selectors }: StyleRule, element: Element): boolean {
 }
 
 function winnerAmong(
-  rivals: StyleRule[],
+  candidates: StyleRule[],
   element: Element,
   isImportant: (style: CSSStyleDeclaration) => boolean,
 ): StyleRule | undefined {
-  if (rivals.length === 0) return undefined;
+  if (candidates.length === 0) return undefined;
   // Fails from the second time on.
   quietly(() => element.ownerDocument.defaultView?.CSS.registerProperty({ name: MARKER, inherits: false }));
   try {
-    for (const [index, { style }] of rivals.entries()) {
+    for (const [index, { style }] of candidates.entries()) {
       style.setProperty(MARKER, `${index}`, isImportant(style) ? "important" : "");
     }
-    return rivals[Number.parseInt(styleOf(element).getPropertyValue(MARKER), 10)];
+    return candidates[Number.parseInt(styleOf(element).getPropertyValue(MARKER), 10)];
   } finally {
-    for (const { style } of rivals) style.removeProperty(MARKER);
+    for (const { style } of candidates) style.removeProperty(MARKER);
   }
 }
 

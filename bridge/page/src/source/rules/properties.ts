@@ -1,4 +1,4 @@
-// How CSS properties relate: shorthands, logical twins and inheritance.
+// How CSS properties relate: shorthands, logical counterparts and inheritance.
 
 const INHERITED =
   /^(--|color$|font|line-height|letter-spacing|word-|white-space|text-(align|indent|transform|shadow|wrap|rendering)|visibility|cursor|pointer-events|direction|list-style|overflow-wrap|hyphens|tab-size|caret-color|accent-color|color-scheme|writing-mode|quotes|border-(collapse|spacing)|fill|stroke)/;
@@ -16,8 +16,8 @@ export function longhandsOf(property: string): string[] {
   return [...style];
 }
 
-/** A longhand with its logical or physical twin, in horizontal writing. */
-export function twinsOf(longhand: string, direction: string): string[] {
+/** A longhand with its logical or physical counterpart, in horizontal writing. */
+export function equivalentsOf(longhand: string, direction: string): string[] {
   const [left, right] = direction === "rtl" ? ["end", "start"] : ["start", "end"];
   const sides = { top: "block-start", bottom: "block-end", left: `inline-${left}`, right: `inline-${right}` };
   const pairs = [

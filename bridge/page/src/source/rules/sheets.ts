@@ -1,7 +1,8 @@
 // The style rules that can reach an element, and what is known of the file that each came from.
 
 import type { Sheet } from "@wire/source";
-import { quietly } from "../../core/native";
+import { rulesIn, sheetsOf } from "../../dom/stylesheets";
+import type { Root } from "../../dom/tree";
 
 const MAX_MAPPED_TEXT = 1 << 20;
 
@@ -21,33 +22,19 @@ export interface Rules {
 
 /** The rules of the element's own tree, and of those whose `:host`, `::slotted` and `::part` rules may apply. */
 export function rulesAround(element: Element): Rules {
-  const found: Rules = { rules: [], unreadable: new Set() };
-  const own = element.getRootNode() as Document | ShadowRoot;
+  const own = element.getRootNode() as Root;
   const roots = [own, element.shadowRoot, element.assignedSlot?.getRootNode(), (own as ShadowRoot).host?.getRootNode()];
-  for (const root of roots as (Document | ShadowRoot | undefined)[]) {
-    for (const sheet of root ? [...root.styleSheets, ...root.adoptedStyleSheets] : []) collectSheet(sheet, found);
+  const found = rulesIn(roots.flatMap((root) => (root ? sheetsOf(root as Root) : [])));
+  const rules: StyleRule[] = [];
+  for (const { rule, sheet, parents } of found.rules) {
+    const selectors = [...parents, rule].flatMap(({ selectorText }) => selectorText ?? []);
+    if (!rule.style || selectors.length === 0) continue;
+    const inScopeRule = parents.some((parent) => "start" in parent);
+    const plain = !inScopeRule && selectors.length === 1 && !/:host|::slotted|::part/.test(selectors[0] ?? "");
+    rules.push({ style: rule.style, sheet, selectors, plain });
   }
-  return found;
-}
-
-function collectSheet(sheet: CSSStyleSheet, found: Rules): void {
-  const rules = quietly(() => sheet.cssRules);
-  if (rules) collect(rules, sheet, [], true, found);
   // Font services' sheets style no element.
-  else if (!/\/\/fonts\./.test(sheet.href ?? "")) found.unreadable.add(sheet);
-}
-
-function collect(list: CSSRuleList, sheet: CSSStyleSheet, around: string[], plain: boolean, found: Rules): void {
-  for (const rule of list) {
-    const { styleSheet, selectorText, style, cssRules } = rule as Partial<CSSImportRule & CSSStyleRule>;
-    if (styleSheet) collectSheet(styleSheet, found);
-    const selectors = selectorText === undefined ? around : [...around, selectorText];
-    if (style && selectors.length > 0) {
-      const testable = plain && selectors.length === 1 && !/:host|::slotted|::part/.test(selectors[0] ?? "");
-      found.rules.push({ style, sheet, selectors, plain: testable });
-    }
-    if (cssRules?.length) collect(cssRules, sheet, selectors, plain && !("start" in rule), found);
-  }
+  return { rules, unreadable: new Set(found.unreadable.filter(({ href }) => !/\/\/fonts\./.test(href ?? ""))) };
 }
 
 export function originOf(sheet: CSSStyleSheet): Sheet {

@@ -22,12 +22,12 @@ export function override(session: string, element: Element, apply: () => Undo): 
   overrides.push({ session, element, apply, undo: apply() });
 }
 
-/** Other sessions' changes to the same elements may lie on top, so all come off, and theirs go back on. */
+/** Other sessions' changes to the same elements may be newer, so all are undone and theirs are applied again. */
 export function resetOverrides(session: string): number {
   const isOwn = (change: Override): boolean => change.session === session;
   const touched = new Set(overrides.filter(isOwn).map(({ element }) => element));
-  const lifted = overrides.filter(({ element }) => touched.has(element));
-  const undone = lifted.reverse().filter(({ undo }) => undo());
+  const affected = overrides.filter(({ element }) => touched.has(element));
+  const undone = affected.reverse().filter(({ undo }) => undo());
   overrides = overrides.filter(({ element }) => !touched.has(element));
   for (const change of undone.reverse()) if (!isOwn(change)) override(change.session, change.element, change.apply);
   return resetListeners.reduce((count, listener) => count + listener(session), undone.filter(isOwn).length);

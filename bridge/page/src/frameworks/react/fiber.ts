@@ -29,7 +29,7 @@ export interface ServerComponent {
 }
 
 /** Where and when a JSX element was made. */
-export interface Birth {
+export interface ElementSource {
   error: Error;
   at: number;
 }

@@ -1,13 +1,40 @@
 // Turns any value into bounded, readable JSON data.
 
+import { BODY_CHARACTERS, cap } from "../core/cap";
+import { classesOf, isObject, peek } from "../core/inspect";
 import { describe } from "../dom/describe";
-import { BODY_CHARACTERS, cap } from "./cap";
-import { classesOf, isObject, peek } from "./inspect";
 
-const MAX_DEPTH = 6;
-const MAX_ITEMS = 100;
 const NESTED_CHARACTERS = 2000;
 const TOP_CHARACTERS = 9000;
+
+/** How much of a value is kept, and how it is written. */
+export interface Format {
+  depth: number;
+  /** Of each list or object. */
+  items: number;
+  /** Objects met after this many values are not entered. */
+  values: number;
+  characters: number;
+  namesClasses: boolean;
+  /** What to write in a value's place. */
+  substitute(value: unknown): unknown;
+  /** Stands for an object that is not entered. */
+  collapsed(className: string): string;
+  /** Stands for the items after the first `shown`. */
+  rest(total: number, shown: number, inList: boolean): string;
+}
+
+/** For what the app logs or sends, and what `evaluate` returns. */
+const DETAILED: Format = {
+  depth: 6,
+  items: 100,
+  values: Infinity,
+  characters: BODY_CHARACTERS,
+  namesClasses: true,
+  substitute: (value) => value,
+  collapsed: (className) => `[${className}]`,
+  rest: (total, shown, inList) => `${inList ? "…" : ""}${total - shown} more`,
+};
 
 /** What is worth showing of browser objects, which have no properties of their own. */
 const SHOWN: Record<string, string[]> = {
@@ -36,12 +63,15 @@ export function errorText(error: unknown): string {
 }
 
 /** Serialises values that share one size limit. */
-export function serialize(values: unknown[]): unknown[] {
-  let room = BODY_CHARACTERS;
+export function serialize(values: unknown[], format: Format = DETAILED): unknown[] {
+  let room = format.characters;
+  let visited = 0;
   const ancestors: object[] = [];
 
-  function any(value: unknown): unknown {
+  function any(given: unknown): unknown {
+    const value = format.substitute(given);
     room -= 8;
+    visited++;
     if (typeof value === "string") {
       const text = cap(value, Math.max(200, Math.min(room, ancestors.length ? NESTED_CHARACTERS : TOP_CHARACTERS)));
       room -= text.length;
@@ -68,7 +98,7 @@ export function serialize(values: unknown[]): unknown[] {
     if (classes.includes("Element")) return any(`<${describe(value as Element)}>`);
     if (classes.includes("Date")) return new Date(Date.prototype.getTime.call(value)).toJSON() ?? "Invalid Date";
     if (classes.includes("RegExp")) return any(`/${peek(value, "source")}/${peek(value, "flags")}`);
-    if (ancestors.length > MAX_DEPTH) return `[${name}]`;
+    if (ancestors.length > format.depth || visited > format.values) return format.collapsed(name);
     if (Array.isArray(value)) return list(peek(value, "length") as number, (index) => own(value, index));
     if (classes.includes("Error")) {
       const extras = new Set([...Object.keys(value), "cause", "errors"].filter((key) => Object.hasOwn(value, key)));
@@ -78,11 +108,11 @@ export function serialize(values: unknown[]): unknown[] {
       return extras.size ? fields({ error }, [...extras], (key) => own(value, key)) : error;
     }
     const collection = COLLECTIONS.find((known) => classes.includes(known));
-    if (collection) return { [name]: contents(value, collection) };
+    if (collection) return format.namesClasses ? { [name]: contents(value, collection) } : contents(value, collection);
     const shown = SHOWN[classes.find((known) => Object.hasOwn(SHOWN, known)) ?? ""];
     const keys = shown?.filter((key) => (peek(value, key) ?? null) !== null) ?? Object.keys(value);
     const content = fields({}, keys, (key) => (shown ? any(peek(value, key)) : own(value, key)));
-    if (name === "Object" || !name) return content;
+    if (name === "Object" || !name || !format.namesClasses) return content;
     return keys.length ? { [name]: content } : `[${name}]`;
   }
 
@@ -91,7 +121,7 @@ export function serialize(values: unknown[]): unknown[] {
     const entries: Iterable<[unknown, unknown]> = Reflect.apply(window[collection].prototype.entries, value, []);
     const first: unknown[] = [];
     for (const entry of entries) {
-      if (first.push(collection === "Set" || collection === "NodeList" ? entry[1] : entry) > MAX_ITEMS) break;
+      if (first.push(collection === "Set" || collection === "NodeList" ? entry[1] : entry) > format.items) break;
     }
     return list((peek(value, "size") ?? peek(value, "length") ?? first.length) as number, (index) => any(first[index]));
   }
@@ -103,8 +133,8 @@ export function serialize(values: unknown[]): unknown[] {
 
   function list(length: number, item: (index: number) => unknown): unknown[] {
     const items: unknown[] = [];
-    while (items.length < Math.min(length, MAX_ITEMS) && room > 0) items.push(item(items.length));
-    if (items.length < length) items.push(`…${length - items.length} more`);
+    while (items.length < Math.min(length, format.items) && room > 0) items.push(item(items.length));
+    if (items.length < length) items.push(format.rest(length, items.length, true));
     return items;
   }
 
@@ -112,8 +142,8 @@ export function serialize(values: unknown[]): unknown[] {
     // With no prototype, "__proto__" is a key like any other.
     const result = Object.assign(Object.create(null), start);
     for (const [index, key] of keys.entries()) {
-      if (index === MAX_ITEMS || room <= 0) {
-        result["…"] = `${keys.length - index} more`;
+      if (index === format.items || room <= 0) {
+        result["…"] = format.rest(keys.length, index, false);
         break;
       }
       room -= key.length;

@@ -1,9 +1,9 @@
 // axe-core's rules, for the accessibility audit.
 
 import axe from "axe-core";
-import { restoreGlobals } from "../audit/axe-scope";
-import type { Finding } from "../audit/finding";
 import { OWN_TAG } from "../core/address";
+import { restoreGlobals } from "./axe-scope";
+import type { Finding } from "./finding";
 
 /** Tabwire's own rules ask the same, so an element that they found is not listed again. */
 const SHARED_RULES = /^(image-alt|input-image-alt|label|select-name|(input-)?button-name|aria-command-name|link-name)$/;

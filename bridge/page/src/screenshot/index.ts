@@ -3,13 +3,14 @@
 import type { Screenshot } from "@wire/reading";
 import { snapdom } from "@zumer/snapdom";
 import { DRAWING_HELPER } from "../core/address";
+import { nativeFetch } from "../core/native";
 import { lineage, styleOf } from "../dom/tree";
-import { type Framing, frame, type Subject } from "../screenshot/area";
-import { corrections } from "../screenshot/corrections";
-import { fetchThrough } from "../screenshot/fetch";
-import { offscreenSiblings } from "../screenshot/offscreen-siblings";
-import { drawInFrame } from "../screenshot/render-frame";
-import { undrawable } from "../screenshot/undrawable";
+import { type Framing, frame, type Subject } from "./area";
+import { corrections } from "./corrections";
+import { fetchThrough } from "./fetch";
+import { offscreenSiblings } from "./offscreen-siblings";
+import { drawInFrame } from "./render-frame";
+import { undrawable } from "./undrawable";
 
 /** Some clients take no result over 1 MB. */
 const PNG_CHARACTERS = 900_000;
@@ -23,8 +24,8 @@ export interface Drawing extends Framing {
 
 let previous: Promise<unknown> = Promise.resolve();
 
-export async function screenshot(subject: Subject, nativeFetch: typeof window.fetch): Promise<Screenshot> {
-  const { canvas, unread, root, area, scale } = await draw(subject, nativeFetch);
+export async function screenshot(subject: Subject): Promise<Screenshot> {
+  const { canvas, unread, root, area, scale } = await draw(subject);
   const png = canvas.toDataURL("image/png");
   const resources = Array.from(unread, (what) => ({ what, why: "it did not load, or CORS forbids reading it" }));
   return {
@@ -37,13 +38,13 @@ export async function screenshot(subject: Subject, nativeFetch: typeof window.fe
 }
 
 /** One at a time, since the library keeps its working state in the page. */
-export function draw(subject: Subject, nativeFetch: typeof window.fetch): Promise<Drawing> {
-  const drawn = previous.then(() => drawNow(frame(subject), nativeFetch));
+export function draw(subject: Subject): Promise<Drawing> {
+  const drawn = previous.then(() => drawNow(frame(subject)));
   previous = drawn.catch(() => {});
   return drawn;
 }
 
-async function drawNow({ root, area, scale }: Framing, nativeFetch: typeof window.fetch): Promise<Drawing> {
+async function drawNow({ root, area, scale }: Framing): Promise<Drawing> {
   const unread = new Set<string>();
   fetchThrough(async (url, options) => {
     const response = await nativeFetch(url, options).catch(() => undefined);

@@ -1,8 +1,9 @@
 // The React components around an element.
 
 import type { Component, Owner, Site } from "@wire/source";
-import { type Birth, type Fiber, fiberOf, framesOf, hooksOf, nameOfType, type ServerComponent } from "../fiber";
-import type { Preview } from "../preview";
+import { preview } from "../../values/preview";
+import { type Fiber, fiberOf, framesOf, hooksOf, nameOfType, type ServerComponent } from "./fiber";
+import { elementSources } from "./hook";
 
 /** Libraries put many of their own between an element and the app's component. */
 const MAX_OWNERS = 24;
@@ -15,12 +16,7 @@ interface Child {
   _payload?: { value?: Child };
 }
 
-export interface Tools {
-  births: WeakMap<object, Birth>;
-  preview: Preview;
-}
-
-export function reactOwners(element: Element, { births, preview }: Tools): Owner[] | undefined {
+export function ownersOf(element: Element): Owner[] | undefined {
   const start = fiberOf(element);
   if (!start) return undefined;
   const { root, path } = currentPath(start);
@@ -28,10 +24,10 @@ export function reactOwners(element: Element, { births, preview }: Tools): Owner
   const owners: Owner[] = [];
   let node: Fiber | ServerComponent | null | undefined = current(start);
   while (node && owners.length < MAX_OWNERS) {
-    const site: Site | undefined = isFiber(node) ? siteOf(node, root, births) : callSite(node.debugStack, true);
+    const site: Site | undefined = isFiber(node) ? siteOf(node, root) : callSite(node.debugStack, true);
     node = isFiber(node) ? node._debugOwner : node.owner;
     if (node && isFiber(node)) node = current(node);
-    owners.push({ site, component: node ? componentOf(node, preview) : undefined });
+    owners.push({ site, component: node ? componentOf(node) : undefined });
   }
   return owners;
 }
@@ -40,7 +36,7 @@ function isFiber(node: Fiber | ServerComponent): node is Fiber {
   return "memoizedProps" in node;
 }
 
-/** Each fiber has an outdated twin, and a node may point to either. Only the way down from the root tells. */
+/** Each fiber has an outdated alternate, and a node may point to either. Only the way down from the root tells. */
 function currentPath(fiber: Fiber): { root: Fiber; path: Set<Fiber> } {
   const upward: Fiber[] = [];
   for (let at: Fiber | null = fiber; at; at = at.return) upward.push(at);
@@ -57,17 +53,17 @@ function currentPath(fiber: Fiber): { root: Fiber; path: Set<Fiber> } {
   return { root, path };
 }
 
-function siteOf(fiber: Fiber, root: Fiber, births: Tools["births"]): Site | undefined {
-  const birth = fiber.memoizedProps && births.get(fiber.memoizedProps);
-  if (birth && !fiber._debugStack) return stackSite(framesOf(birth.error), birth.at, true);
-  if (birth && !isPlaceholder(birth.error)) return callSite(birth.error, true, birth.at);
+function siteOf(fiber: Fiber, root: Fiber): Site | undefined {
+  const source = fiber.memoizedProps && elementSources.get(fiber.memoizedProps);
+  if (source && !fiber._debugStack) return stackSite(framesOf(source.error), source.at, true);
+  if (source && !isPlaceholder(source.error)) return callSite(source.error, true, source.at);
   if (fiber._debugSource) return { kind: "file", file: fiber._debugSource.fileName };
   if (!fiber._debugStack) return undefined;
   const latest = latestStack(fiber);
   if (latest && !isPlaceholder(latest)) return callSite(latest, true);
   // A fiber that was used again keeps its first element's stack, which may be another branch's.
   if (!isPlaceholder(fiber._debugStack)) return callSite(fiber._debugStack, !fiber.alternate);
-  return callSite(stackOfTwin(fiber, root), false);
+  return callSite(stackFromSameOwner(fiber, root), false);
 }
 
 /** The stack of the element that the parent holds, for elements that were made before Tabwire or on a server. */
@@ -85,7 +81,7 @@ function isPlaceholder(error: Error): boolean {
 }
 
 /** The stack of any element that the same component wrote, which at least has the file. */
-function stackOfTwin(fiber: Fiber, root: Fiber): Error | undefined {
+function stackFromSameOwner(fiber: Fiber, root: Fiber): Error | undefined {
   const typeOfOwner = ({ _debugOwner: owner }: Fiber): unknown => (owner && isFiber(owner) ? owner.type : owner);
   const pending = [root];
   for (let seen = 0; seen < MAX_SEARCHED && pending.length > 0; seen++) {
@@ -106,7 +102,7 @@ function stackSite(frames: string[], at: number, exact: boolean): Site {
   return { kind: "stack", stack: frames.slice(0, 8).join("\n"), at, exact };
 }
 
-function componentOf(node: Fiber | ServerComponent, preview: Preview): Component {
+function componentOf(node: Fiber | ServerComponent): Component {
   if (!isFiber(node)) return { name: node.name, props: preview(node.props ?? {}) };
   const { children: _, ...props } = node.memoizedProps ?? {};
   const state = node.stateNode?.isReactComponent ? node.stateNode.state : hookState(node);

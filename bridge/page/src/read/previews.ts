@@ -2,22 +2,19 @@
 
 import type { SetAttribute, SetStyle, SetText } from "@wire/reading";
 import { isOwnNode } from "../core/address";
+import type { CommandContext } from "../core/feature";
 import { stringify } from "../core/native";
+import { override, type Undo } from "../core/overrides";
 import { describe } from "../dom/describe";
+import { findOne } from "../dom/find";
 import { hasSecretValue } from "../dom/secrets";
 import { isText, styleOf } from "../dom/tree";
-import type { Undo } from "../read/overrides";
-import { cssName } from "../read/styles";
-
-export interface Target {
-  element: HTMLElement;
-  /** Makes a change to it that `reset_overrides` takes back. */
-  override(apply: () => Undo): void;
-}
+import { cssName } from "./styles";
 
 const IMPORTANT = /\s*!important\s*$/i;
 
-export function setStyle({ properties }: SetStyle, { element, override }: Target): object {
+export function setStyle({ selector, properties }: SetStyle, { session }: CommandContext): object {
+  const element = findOne(selector) as HTMLElement;
   const declarations = Object.entries(properties).map(([key, given]) => {
     const [name, value] = [cssName(key), String(given).replace(IMPORTANT, "")];
     if (!CSS.supports(name, value || "initial")) {
@@ -28,7 +25,7 @@ export function setStyle({ properties }: SetStyle, { element, override }: Target
     return { name, value, important: IMPORTANT.test(String(given)) };
   });
   for (const { name, value, important } of declarations) {
-    override(() => declare(element, name, value, important));
+    override(session, element, () => declare(element, name, value, important));
   }
   return { tag: element.localName, applied: properties };
 }
@@ -63,9 +60,10 @@ function scratchStyle(cssText: string): CSSStyleDeclaration {
   return Object.assign(document.createElement("div").style, { cssText });
 }
 
-export function setAttribute({ name, value }: SetAttribute, { element, override }: Target): object {
+export function setAttribute({ selector, name, value }: SetAttribute, { session }: CommandContext): object {
+  const element = findOne(selector) as HTMLElement;
   const wasSecret = hasSecretValue(element);
-  override(() => {
+  override(session, element, () => {
     const before = element.getAttribute(name);
     try {
       writeAttribute(element, name, value);
@@ -86,9 +84,10 @@ function writeAttribute(element: Element, name: string, value: string | null): v
   else element.setAttribute(name, value);
 }
 
-export function setText({ text }: SetText, { element, override }: Target): object {
+export function setText({ selector, text }: SetText, { session }: CommandContext): object {
+  const element = findOne(selector) as HTMLElement;
   if (element.localName === "input") throw new Error(`${describe(element)} holds a value and no text. Use fill.`);
-  override(() => replaceText(element, text));
+  override(session, element, () => replaceText(element, text));
   return { tag: element.localName, text };
 }
 

@@ -1,7 +1,9 @@
 // The Svelte components around an element.
 
-import type { Site } from "@wire/source";
-import { MAX_OWNERS, nameOfFile, type TemplateOwner } from "./template";
+import type { Component, Site } from "@wire/source";
+import { preview } from "../../values/preview";
+import type { Inspector, WriteWatch } from "../adapter";
+import { MAX_OWNERS, nameOfFile, type TemplateOwner, templateInspector } from "../template";
 
 const MAX_VISITED = 5000;
 const STATE_NAME = /\b(?:let|const|var) ([\w$]+) = \$\.tag(?:_proxy)?\(\s*\$\.(?:state|proxy|mutable_source)\(/g;
@@ -41,7 +43,33 @@ interface Meta {
   component?: Context | null;
 }
 
-export function svelteOwners(element: Element): TemplateOwner[] | undefined {
+const templates = templateInspector(ownersOf);
+
+export const inspector: Inspector = { ...templates, watchWrites };
+
+/** Also names a component that throws. Its props are getters, which may not be run as the error is captured. */
+function watchWrites(): WriteWatch {
+  const state = templates.watchWrites();
+  let failure: unknown;
+  const onError = (event: ErrorEvent): void => {
+    failure ??= event.error;
+  };
+  addEventListener("error", onError);
+  return {
+    include: state.include,
+    stop: () => removeEventListener("error", onError),
+    report: () => ({ ...state.report(), crashed: crashedIn(failure) }),
+  };
+}
+
+/** The component innermost in an error's stack, if the page has just one of its kind. */
+function crashedIn(error: unknown): Component | undefined {
+  // Svelte's own addition to the message names whichever component was being updated.
+  const owner = onlyComponent(/\/([^/]+\.svelte)[?:]/.exec((error as Error | undefined)?.stack ?? "")?.[1]);
+  return owner && { name: owner.name, props: preview(owner.props()) };
+}
+
+function ownersOf(element: Element): TemplateOwner[] | undefined {
   const { loc, parent, component } = (element as { __svelte_meta?: Meta }).__svelte_meta ?? {};
   if (!loc) return undefined;
   let context = component ?? null;
@@ -65,7 +93,7 @@ export function svelteOwners(element: Element): TemplateOwner[] | undefined {
 }
 
 /** The one component on the page whose file has this name. */
-export function onlySvelteComponent(name: string | undefined): TemplateOwner | undefined {
+function onlyComponent(name: string | undefined): TemplateOwner | undefined {
   const elements = new Map<Context, Element>();
   for (const element of name ? document.querySelectorAll("*") : []) {
     const { loc, component } = (element as { __svelte_meta?: Meta }).__svelte_meta ?? {};
@@ -73,7 +101,7 @@ export function onlySvelteComponent(name: string | undefined): TemplateOwner | u
     if (isOwn) elements.set(component, element);
   }
   const [only, other] = elements.values();
-  return only && !other ? svelteOwners(only)?.[0] : undefined;
+  return only && !other ? ownersOf(only)?.[0] : undefined;
 }
 
 function fileOf(context: Context): unknown {

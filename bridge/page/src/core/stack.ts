@@ -1,9 +1,9 @@
 // Stacks in the browser's own format. The hub maps them to source.
 
-import { hubUrl } from "../core/address";
-import { now } from "../core/native";
+import { hubUrl } from "./address";
 import { cap } from "./cap";
 import { peek } from "./inspect";
+import { now } from "./native";
 
 /** Enough to get from an HTTP client's or a framework's insides out to the app. */
 const FRAMES = 30;

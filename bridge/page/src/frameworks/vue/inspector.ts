@@ -1,7 +1,8 @@
 // The Vue components around an element.
 
 import type { Site } from "@wire/source";
-import { MAX_OWNERS, nameOfFile, type TemplateOwner } from "./template";
+import type { Inspector } from "../adapter";
+import { MAX_OWNERS, nameOfFile, type TemplateOwner, templateInspector } from "../template";
 
 interface Definition {
   name?: string;
@@ -29,7 +30,9 @@ interface Instance {
 
 type Binding = { __v_isRef?: boolean; __v_raw?: unknown; _rawValue?: unknown; effect?: unknown } | null | undefined;
 
-export function vueOwners(element: Element): TemplateOwner[] | undefined {
+export const inspector: Inspector = templateInspector(ownersOf);
+
+function ownersOf(element: Element): TemplateOwner[] | undefined {
   const { __vnode, __vueParentComponent } = element as { __vnode?: VNode; __vueParentComponent?: Instance };
   if (!__vnode) return undefined;
   const owners: TemplateOwner[] = [];

@@ -1,7 +1,8 @@
 // The performance audit: web vitals and the slowest resources, from what the browser has buffered since the page loaded.
 
 import { type Metric, onCLS, onFCP, onINP, onLCP, TTFBThresholds } from "web-vitals";
-import type { Audit, Finding } from "../audit/finding";
+import { isOwnUrl } from "../core/address";
+import type { Audit, Finding } from "./finding";
 
 const SLOWEST_LISTED = 10;
 const URL_LENGTH = 1000;
@@ -23,7 +24,7 @@ for (const watch of [onFCP, onLCP, onCLS, onINP]) {
   watch((metric: Metric) => measured.set(metric.name, metric), { reportAllChanges: true });
 }
 
-export async function auditPerformance(isOwnUrl: (url: string) => boolean): Promise<Audit> {
+export async function auditPerformance(): Promise<Audit> {
   await settled();
   measureWithoutTimers();
   const names = Object.keys(ADVICE) as Metric["name"][];
@@ -35,7 +36,7 @@ export async function auditPerformance(isOwnUrl: (url: string) => boolean): Prom
     vitals[name] = { value: Number(vital.value.toFixed(name === "CLS" ? 3 : 0)), rating: vital.rating };
     if (vital.rating === "good") continue;
     const severity = vital.rating === "poor" ? "error" : "warning";
-    findings.push({ type: `high-${name.toLowerCase()}`, severity, message: ADVICE[name], element: culpritOf(vital) });
+    findings.push({ type: `high-${name.toLowerCase()}`, severity, message: ADVICE[name], element: elementOf(vital) });
   }
 
   const buffered = performance.getEntriesByType("resource") as PerformanceResourceTiming[];
@@ -91,7 +92,7 @@ interface Attributed {
   value?: number;
 }
 
-function culpritOf({ entries = [] }: Vital): Element {
+function elementOf({ entries = [] }: Vital): Element {
   const largestFirst = [...(entries as Attributed[])].sort((a, b) => (b.value ?? 0) - (a.value ?? 0));
   const nodes = largestFirst.map((entry) => entry.element ?? entry.target ?? entry.sources?.[0]?.node);
   const node = nodes.find((each) => each?.isConnected);

@@ -1,7 +1,7 @@
-// Meets React's development build as its DevTools do, and notes where each JSX element is made.
+// Connects to React's development build as its DevTools do, and notes where each JSX element is made.
 
-import { now, quietly, type Realm } from "../core/native";
-import type { Birth, Fiber } from "./fiber";
+import { now, quietly, type Realm, swallow } from "../../core/native";
+import type { ElementSource, Fiber } from "./fiber";
 
 export interface Renderer {
   bundleType?: number;
@@ -27,32 +27,32 @@ const DEVELOPMENT = 1;
 export const renderers: Renderer[] = [];
 
 /** By props object, which is all that a fiber keeps of its latest element. Its own stack is that of its first. */
-export const births = new WeakMap<object, Birth>();
+export const elementSources = new WeakMap<object, ElementSource>();
 
 /** For React 18, by component and position. A hot update makes a new component, and so new stacks. */
-const birthsByPosition = new WeakMap<object, Map<string, Birth>>();
+const sourcesByPosition = new WeakMap<object, Map<string, ElementSource>>();
 
-export function meetReact(realm: Realm): void {
+export function installHook(realm: Realm): void {
   const host = realm as { [HOOK]?: DevToolsHook };
-  if (!host[HOOK]) Object.defineProperty(host, HOOK, { value: bareHook(), writable: true, configurable: true });
+  if (!host[HOOK]) Object.defineProperty(host, HOOK, { value: stubHook(), writable: true, configurable: true });
   const hook = host[HOOK] as DevToolsHook;
   const inject = hook.inject;
   let watching = false;
-  const meet = (renderer: Renderer): void => {
+  const addRenderer = (renderer: Renderer): void => {
     if (renderer.bundleType !== DEVELOPMENT) return;
     renderers.push(renderer);
-    if (!watching) quietly(() => watchBirths(realm));
+    if (!watching) quietly(() => watchNewElements(realm));
     watching = true;
   };
-  hook.renderers?.forEach(meet);
+  hook.renderers?.forEach(addRenderer);
   hook.inject = function (renderer) {
-    meet(renderer);
+    addRenderer(renderer);
     return inject.call(this, renderer);
   };
 }
 
 /** What React and Fast Refresh expect of the hook. */
-function bareHook(): DevToolsHook & Record<string, unknown> {
+function stubHook(): DevToolsHook & Record<string, unknown> {
   const known = new Map<number, Renderer>();
   const ignore = (): void => {};
   return {
@@ -65,17 +65,17 @@ function bareHook(): DevToolsHook & Record<string, unknown> {
 }
 
 /** React freezes each new element, which is the one moment when it shows them without a build plugin. */
-function watchBirths(realm: Realm): void {
+function watchNewElements(realm: Realm): void {
   realm.Object.freeze = new Proxy(realm.Object.freeze, {
     apply(freeze, _, [value]) {
       try {
-        if (Object.hasOwn(value, "_store")) {
+        if (value && Object.hasOwn(value, "_store")) {
           const element = value as JsxElement;
-          if (element._debugStack) births.set(element.props, { error: element._debugStack, at: now() });
-          else if (element._source) births.set(element.props, positionBirth(element));
+          if (element._debugStack) elementSources.set(element.props, { error: element._debugStack, at: now() });
+          else if (element._source) elementSources.set(element.props, sourceByPosition(element));
         }
-      } catch {
-        // Whatever was frozen is not an element.
+      } catch (error) {
+        swallow(error);
       }
       return freeze(value);
     },
@@ -83,13 +83,13 @@ function watchBirths(realm: Realm): void {
 }
 
 /** React 18's own line numbers are shifted by common plugins, so they serve only to take each stack once. */
-function positionBirth({ _owner, _source }: JsxElement): Birth {
+function sourceByPosition({ _owner, _source }: JsxElement): ElementSource {
   const component = (_owner?.type ?? {}) as object;
-  const known = birthsByPosition.get(component) ?? new Map<string, Birth>();
+  const known = sourcesByPosition.get(component) ?? new Map<string, ElementSource>();
   const position = `${_source?.fileName}:${_source?.lineNumber}:${_source?.columnNumber}`;
-  const birth = known.get(position) ?? { error: new Error(), at: now() };
-  birthsByPosition.set(component, known.set(position, birth));
-  return birth;
+  const source = known.get(position) ?? { error: new Error(), at: now() };
+  sourcesByPosition.set(component, known.set(position, source));
+  return source;
 }
 
 export function renderingFiber(): Fiber | undefined {

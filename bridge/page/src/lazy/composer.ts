@@ -1,1 +1,0 @@
-export { Card } from "../panel/composer/card";

@@ -1,1 +1,0 @@
-export { Indicator } from "../panel/indicator/indicator";
