@@ -50,7 +50,7 @@ export function captureErrors(realm: Realm): void {
   listen<PromiseRejectionEvent>(realm, "unhandledrejection", (event) => report("unhandledrejection", event.reason));
   listen<SecurityPolicyViolationEvent>(realm, "securitypolicyviolation", (event) => {
     const { blockedURI, effectiveDirective, sourceFile, lineNumber, columnNumber } = event;
-    const isDrawing = blockedURI === "data" && !sourceFile && realm.document.querySelector(DRAWING_HELPER);
+    const isDrawing = blockedURI === "data" && !sourceFile && realm.document.querySelector(`[${DRAWING_HELPER}]`);
     const isOwn = isDrawing || isOwnUrl(sourceFile) || blockedURI.replace(/^ws/, "http").startsWith(hubUrl);
     if (isOwn || event.disposition !== "enforce") return;
     const text = `The Content Security Policy's ${effectiveDirective} blocked ${blockedURI}`;
