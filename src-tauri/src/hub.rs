@@ -43,6 +43,7 @@ pub async fn request<T: DeserializeOwned>(app: &AppHandle, request: Request) -> 
 pub async fn open_demo(app: &AppHandle) -> anyhow::Result<()> {
     let url: String = request(app, Request::Demo).await?;
     tabwire_hub::open_in_browser(&url, &Environment::current())
+        .await
         .map_err(|error| anyhow::anyhow!("cannot start a browser ({error}); open {url} yourself"))
 }
 

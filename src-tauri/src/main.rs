@@ -41,7 +41,7 @@ fn run() -> anyhow::Result<()> {
     let home = Home::from_env()?;
     let runtime = tabwire_hub::runtime()?;
     let Some(instance) = runtime.block_on(Instance::claim(&home, launch))? else { return Ok(()) };
-    tabwire_hub::logging::start(&home);
+    let _log = tabwire_hub::logging::start(&home);
     tauri::async_runtime::set(runtime.handle().clone());
 
     let app = tauri::Builder::default()

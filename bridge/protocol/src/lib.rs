@@ -4,6 +4,7 @@ pub mod client;
 pub mod clock;
 pub mod control;
 pub mod home;
+pub mod host;
 pub mod json;
 pub mod socket;
 pub mod variables;

@@ -18,8 +18,20 @@ count: number, };
 export type ChangeKind = "added" | "removed" | "changed" | "focused";
 
 /**
- * The arguments of `check_for` and `wait_for`. The first answers at once whether it holds, the second when it does.
+ * Answers at once whether the condition holds.
  */
+export type CheckFor = Condition;
+
+/**
+ * Answers at once, and lists the latest action's unfinished work.
+ */
+export type CollectNow = null;
+
+/**
+ * Answers once the latest action's work has ended.
+ */
+export type CollectWhenSettled = null;
+
 export type Condition = { selector: string | null, text: string | null, gone: boolean, };
 
 export type Dialog = { 
@@ -97,8 +109,18 @@ export type Target = { tag: string, id: string | null, };
 
 export type UploadedFile = { name: string, mime: string, base64: string, };
 
+/**
+ * Answers when the condition holds.
+ */
+export type WaitFor = Condition;
+
 export type Watch = { 
 /**
  * Milliseconds for which the hub will wait for the action's work.
  */
 timeout: number, acceptDialogs: boolean, };
+
+/**
+ * Treats the loading of a new document as an action, until its first requests have ended.
+ */
+export type WatchLoad = Watch;

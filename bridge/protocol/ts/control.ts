@@ -73,7 +73,7 @@ ports: Array<number>,
  */
 scriptTag: string | null, sessions: Array<SessionStatus>, tabs: Array<TabStatus>, pendingOrigins: Array<PendingOrigin>, origins: Array<KnownOrigin>, assignments: Array<Assignment>, settings: SettingsStatus, processes: Array<ProcessStatus>, proxies: Array<ProxyStatus>, 
 /**
- * What the user must mend, such as a damaged settings file.
+ * What the user must fix, such as a damaged settings file.
  */
 problems: Array<string>, };
 

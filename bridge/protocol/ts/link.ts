@@ -34,6 +34,11 @@ expires: number, args: unknown, };
 
 export type CommandResult = { commandId: string, ok: boolean, value?: unknown, error?: string, };
 
+/**
+ * An error inside the page script, which it kept from the app. It goes to the hub's log.
+ */
+export type DebugNote = { message: string, };
+
 export type Hello = { url: string, 
 /**
  * Absent when the page carries Feedthrough's script.
@@ -56,7 +61,7 @@ document: string,
  */
 follows: Array<string>, presence: Presence, };
 
-export type PageMessage = { "type": "hello" } & Hello | { "type": "presence" } & Presence | { "type": "batch" } & Batch | { "type": "result" } & CommandResult | { "type": "panel", request: PanelRequest, } | { "type": "scripts" } & Scripts | { "type": "secret" } & Secret;
+export type PageMessage = { "type": "hello" } & Hello | { "type": "presence" } & Presence | { "type": "batch" } & Batch | { "type": "result" } & CommandResult | { "type": "panel", request: PanelRequest, } | { "type": "scripts" } & Scripts | { "type": "secret" } & Secret | { "type": "debug" } & DebugNote;
 
 export type Presence = { url: string, title: string, hidden: boolean, 
 /**
@@ -81,6 +86,10 @@ export type Welcome = { name: string | null, port: number, version: string, tab:
  * Whether the user wants the in-page panel.
  */
 panel: boolean, 
+/**
+ * Whether the user has paused agents' access to the tab.
+ */
+paused: boolean, 
 /**
  * All who can address the tab. A mock ends when its session is no longer among them.
  */

@@ -25,11 +25,7 @@ use tokio_rustls::{
     },
 };
 
-use crate::{
-    BoxError, Error, Identity,
-    client::ciphers,
-    forward::Forwarder,
-};
+use crate::{BoxError, Error, Identity, client::ciphers, forward::Forwarder};
 
 const PORTS_TO_TRY: usize = 200;
 /// The one high port that browsers refuse: https://fetch.spec.whatwg.org/#port-blocking

@@ -7,6 +7,7 @@ use hyper::{
     header::{HOST, HeaderName, HeaderValue, LOCATION, ORIGIN, REFERER, SET_COOKIE, STRICT_TRANSPORT_SECURITY},
     http::uri::{Authority, PathAndQuery, Scheme},
 };
+use tabwire_protocol::host;
 use url::{Position, Url};
 
 use crate::{Error, client::addresses_of, headers};
@@ -44,7 +45,7 @@ impl FromStr for Target {
             _ if typed.contains("://") => typed.to_owned(),
             _ => format!("http://{typed}"),
         };
-        let mut url = Url::parse(&text).map_err(|_| Error::Target("is not a URL"))?;
+        let url = Url::parse(&text).map_err(|_| Error::Target("is not a URL"))?;
         if !matches!(url.scheme(), "http" | "https") {
             return Err(Error::Target("must be http or https"));
         }
@@ -54,9 +55,7 @@ impl FromStr for Target {
         if url.port() == Some(0) {
             return Err(Error::Target("has port 0"));
         }
-        if matches!(url.host_str(), Some("0.0.0.0" | "[::]")) {
-            url.set_host(Some("localhost")).expect("localhost is a host");
-        }
+        let url = host::with_reachable_host(url);
         let authority = url.authority().parse().map_err(|_| Error::Target("has no valid host"))?;
         Ok(Self { url, authority })
     }
@@ -163,7 +162,7 @@ impl Route {
     }
 
     fn names_target(&self, origin: &str) -> bool {
-        let is_loopback = |url: &Url| matches!(url.host_str(), Some("localhost" | "127.0.0.1" | "[::1]" | "0.0.0.0"));
+        let is_loopback = |url: &Url| host::is_loopback(&host::with_reachable_host(url.clone()));
         let target = &self.target.url;
         let absolute = origin.contains("//").then(|| target.join(origin).ok()).flatten();
         absolute.is_some_and(|url| {

@@ -29,6 +29,8 @@ use json_text::JsonText;
 use known::KnownSecrets;
 use names::Name;
 
+/// The kind in the mark of a secret field's value.
+pub const FIELD_KIND: &str = names::PASSWORD;
 /// How far past a size cap the search goes on, so that a secret lying across the cap is seen whole.
 const LOOKAHEAD: usize = 2048;
 const MAX_PASSES: usize = 4;

@@ -25,7 +25,7 @@ Or see for yourself what the agent would get:
 
 Press Ctrl-C when you are done."
     ));
-    if let Err(error) = tabwire_hub::open_in_browser(&url, &Environment::current()) {
+    if let Err(error) = tabwire_hub::open_in_browser(&url, &Environment::current()).await {
         say(&format!("No browser was opened ({error}), so open {url} yourself."));
     }
     tokio::select! {

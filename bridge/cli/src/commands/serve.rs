@@ -19,7 +19,7 @@ pub async fn run(home: &Home, Options { on_demand }: Options) -> anyhow::Result<
             home.path().display()
         );
     };
-    tabwire_hub::logging::start(home);
+    let _log = tabwire_hub::logging::start(home);
     let lifetime = if on_demand { Lifetime::UntilIdle } else { Lifetime::UntilStopped };
     tabwire_hub::serve(lock, lifetime, super::interrupted()?).await
 }

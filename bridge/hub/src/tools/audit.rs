@@ -4,12 +4,18 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::{Value, to_value};
 use tabwire_protocol::wire::audit::{AuditCommand, AuditKind, AuditReport, PlacedIssue};
+use tabwire_redact::text::cut;
+use tabwire_sources::Lookup;
 
-use crate::{
+use super::{
+    context::Call,
+    definition::{Definition, Tool},
+    format::{
+        paging::{Order, Paging, count_fitting},
+        place,
+    },
+    info::Effect,
     reply::{BODY_LIMIT, Reply},
-    sources::Lookup,
-    text::cut,
-    tools::{Call, Definition, Effect, Tool},
 };
 
 /// The first reply is a survey; whoever asks for the rest wants it in few calls.
@@ -42,34 +48,27 @@ impl Tool for Audit {
         let command =
             AuditCommand { kind: self.kind, offset, limit: if offset == 0 { FIRST_ISSUES } else { LATER_ISSUES } };
         let AuditReport { mut fields, rules, mut issues, gaps } = match self.kind {
-            AuditKind::Accessibility => call.ask(&tab, Self::NAME, &command, AXE_TIME).await?,
-            _ => call.read(&tab, Self::NAME, &command).await?,
+            AuditKind::Accessibility => call.ask_slow(&tab, &command, AXE_TIME).await?,
+            _ => call.read(&tab, &command).await?,
         };
-        issues.truncate(fitting(&issues));
+        let sizes = issues.iter().map(|placed| serde_json::to_string(&placed.issue).map_or(0, |json| json.len() + 1));
+        issues.truncate(count_fitting(sizes, ISSUE_BYTES));
         issues.sort_by_key(|placed| rules.iter().position(|(rule, _)| *rule == placed.issue.r#type));
         if let Some(listed) = fields.get_mut("issues") {
             *listed = to_value(issues.iter().map(|placed| &placed.issue).collect::<Vec<_>>())?;
         }
 
-        let mut lookup = Lookup::new(&call.hub, &tab);
+        let mut lookup = call.lookup(&tab);
         let mut tally = Vec::new();
         for (rule, count) in rules.iter().take(MAX_RULES) {
             let places = places_of(rule, &issues, &mut lookup).await;
             let at = if places.is_empty() { String::new() } else { format!("  {}", places.join(", ")) };
             tally.push(format!("{} ×{count}{at}", cut(rule, 60)));
         }
-        let gaps = gaps.iter().map(|gap| format!("Not checked: {}", call.hub.redactor.quote(gap, 400)));
+        let gaps = gaps.iter().map(|gap| format!("Not checked: {}", call.redactor().quote(gap, 400)));
         let reply = Reply::json(Value::Object(fields)).notes(gaps).notes(tally);
         let total = rules.iter().fold(0, |sum: usize, (_, count)| sum.saturating_add(*count));
-        Ok(match offset.saturating_add(issues.len()) {
-            _ if offset > 0 && issues.is_empty() => {
-                reply.left_out(format!("There are only {total} issues, so offset={offset} is past the end."))
-            }
-            next if next < total => {
-                reply.left_out(format!("Showing {} of {total} issues; offset={next} gives the next.", issues.len()))
-            }
-            _ => reply,
-        })
+        Ok(reply.left_out(Paging { offset, shown: issues.len(), total, unit: "issues" }.notice(Order::Ranked)))
     }
 }
 
@@ -77,18 +76,8 @@ impl Tool for Audit {
 async fn places_of(rule: &str, issues: &[PlacedIssue], lookup: &mut Lookup) -> Vec<String> {
     let mut places = Vec::new();
     for placed in issues.iter().filter(|placed| placed.issue.r#type == rule) {
-        let place = lookup.origin(&placed.owners).await.map(|origin| origin.place.to_string());
+        let place = lookup.element(&placed.owners).await.map(|origin| place::short(&origin.place));
         places.extend(place.filter(|place| !places.contains(place)));
     }
     places
-}
-
-/// How many of the issues fit in a reply: at least one, which the gate cuts if it must.
-fn fitting(issues: &[PlacedIssue]) -> usize {
-    let mut bytes = 0;
-    let fits = |placed: &&PlacedIssue| {
-        bytes += serde_json::to_string(&placed.issue).map_or(0, |json| json.len() + 1);
-        bytes <= ISSUE_BYTES
-    };
-    issues.iter().take_while(fits).count().max(1)
 }

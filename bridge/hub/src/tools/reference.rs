@@ -4,7 +4,10 @@ use std::fmt::Write;
 
 use serde_json::Value;
 
-use super::{Effect, Scope, all};
+use super::{
+    catalog::all,
+    info::{Effect, Scope},
+};
 
 const INTRODUCTION: &str = "# Tools
 

@@ -4,9 +4,9 @@
 use schemars::{JsonSchema, generate::SchemaSettings};
 use serde_json::{Map, Value, json};
 
-use super::{Definition, Scope};
+use super::info::{Scope, ToolInfo};
 
-pub fn of<T: JsonSchema>(tool: &Definition) -> Map<String, Value> {
+pub fn of<T: JsonSchema>(tool: &ToolInfo) -> Map<String, Value> {
     let generator = SchemaSettings::draft07().with(|settings| settings.inline_subschemas = true).into_generator();
     let mut schema = simplified(generator.into_root_schema_for::<T>().as_value());
     schema.shift_remove("description");

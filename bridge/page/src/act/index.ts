@@ -1,121 +1,51 @@
 // Acts on the page as a user would, and tells what came of it.
 
-import type { Condition, Effects, Navigate, Perform, Performed, Target, Watch } from "@wire/acting";
+import type { Navigate, Perform, Performed, Target, Watch } from "@wire/acting";
 import type { CommandContext, Feature } from "../core/feature";
 import { send } from "../core/link";
-import { clearTimer, now, quietly, type Realm, setTimer } from "../core/native";
+import { now } from "../core/native";
 import { flush } from "../core/outbox";
 import { presence } from "../core/presence";
-import { idOf, selectorOf } from "../dom/describe";
+import { idOf } from "../dom/describe";
 import { findOne } from "../dom/find";
 import { focusedElement } from "../dom/tree";
-import { adoptRequests, deferTimersWhenHidden, track, watchCallbacks, watchRequests } from "../effects/causes";
-import { ChangeWatch } from "../effects/changes";
-import { watchDialogs } from "../effects/dialogs";
-import { go, watchNavigation } from "../effects/navigation";
+import { adoptRequests } from "../effects/causes";
+import { go } from "../effects/navigation";
 import { holds, waitFor } from "../effects/wait";
-import { Work } from "../effects/work";
 import { realmOf } from "../input/events";
-import { watchFocus } from "../input/focus-events";
-import { watchPointerCapture } from "../input/pointer";
 import { Refused } from "../input/reach";
-import { prepare, runStep } from "../input/steps";
+import { giveInput, loadGestures } from "../input/steps";
 import { explainRefusal } from "../source/blame";
-import { type StateWatch, watchState } from "../source/state";
-
-/** How long past its timeout an action is watched, should the hub never conclude it. */
-const GRACE_MS = 5000;
-const MAX_LISTED = 20;
-const IS_FIREFOX = "mozInnerScreenX" in window;
-
-/** Keyed by a constructor, since a frame's window object stays the same from one document to the next. */
-const watched = new WeakSet<object>();
-let latest: { settled: Promise<Effects>; conclude(): Effects } | undefined;
-
-function install(realm: Realm): void {
-  if (watched.has(realm.Element)) return;
-  watched.add(realm.Element);
-  for (const watch of [watchCallbacks, watchDialogs, watchFocus, watchNavigation, watchPointerCapture]) watch(realm);
-  if (realm !== window) return;
-  watchRequests();
-  deferTimersWhenHidden();
-}
-
-/**
- * Runs an action, and answers as soon as the page is quiet: with its effects too, unless work is pending.
- * `answerEarly` is for Firefox, which closes a page's sockets as a navigation starts, in the middle of the click.
- */
-async function watching(
-  { timeout, acceptDialogs }: Watch,
-  answerEarly: ((effects: Effects) => void) | undefined,
-  act: (work: Work, changes: ChangeWatch, state: StateWatch) => Promise<Performed>,
-): Promise<Performed> {
-  latest?.conclude();
-  const work = new Work(acceptDialogs);
-  const changes = new ChangeWatch(() => work.stir());
-  const state = watchState();
-  const [url, title] = [location.href, document.title];
-  let effects: Effects | undefined;
-  let abandon: number | undefined;
-  const conclude = (): Effects => {
-    if (effects) return effects;
-    const labels = (deferred: boolean): string[] =>
-      [...work.jobs].flatMap((job) => (!!job.deferred === deferred ? job.label : [])).slice(0, MAX_LISTED);
-    const present = presence();
-    work.ended = true;
-    work.rouse();
-    track(undefined);
-    clearTimer(abandon);
-    state.stop();
-    effects = {
-      ...changes.finish(),
-      dialogs: work.dialogs,
-      notes: [...work.notes].slice(0, MAX_LISTED),
-      pending: labels(false),
-      deferred: labels(true),
-      url: location.href === url ? undefined : present.url,
-      title: document.title === title ? undefined : present.title,
-      state: quietly(state.report),
-      leaving: work.leaving ? (present.leaving ?? "") : undefined,
-      announcesLate: !IS_FIREFOX && !("navigation" in window),
-    };
-    return effects;
-  };
-
-  const lastChance = (): void => answerEarly?.(conclude());
-  if (IS_FIREFOX) addEventListener("beforeunload", lastChance);
-  track(work);
-  const performed = await act(work, changes, state).catch(
-    (error: Refused): Performed => ({
-      refusal: { reason: error.message, cover: error.cover && selectorOf(error.cover) },
-    }),
-  );
-  removeEventListener("beforeunload", lastChance);
-  if (work.done || performed.refusal || timeout === 0) return { ...performed, effects: conclude() };
-  abandon = setTimer(conclude, timeout + GRACE_MS);
-  latest = { settled: work.settled().then(conclude), conclude };
-  return performed;
-}
+import { IS_FIREFOX, latestAction, prepare } from "./action";
+import { install } from "./install";
 
 async function perform(step: Perform, { id, expires }: CommandContext): Promise<Performed> {
-  await prepare(step);
+  await loadGestures(step);
   if (now() >= expires) throw new Error("The page took too long to start the action. Try again.");
+  const action = prepare(step.watch);
+  const { work, changes, state } = action;
   let refused: Element | undefined;
   let target: Target | undefined;
-  const answerEarly = (effects: Effects): void => {
+  // Firefox closes a page's sockets as a navigation starts, in the middle of the click.
+  const answerEarly = (): void => {
     // The field cannot be read back by then, so all but a select's choice counts as a secret.
     const field = { value: step.value ?? "", secret: target?.tag !== "select", kept: true };
-    const value: Performed = { target, field: step.action === "fill" ? field : undefined, effects };
+    const value: Performed = {
+      target,
+      field: step.action === "fill" ? field : undefined,
+      effects: action.collectNow(),
+    };
     flush();
     send({ type: "result", commandId: id, ok: true, value });
   };
-  const performed = await watching(step.watch, answerEarly, async (work, changes, state) => {
+  if (IS_FIREFOX) addEventListener("beforeunload", answerEarly);
+  const performed = await action.run(async () => {
     const element = step.selector === null ? (focusedElement() ?? document.documentElement) : findOne(step.selector);
     // A frame with no script of its own gets its dialogs answered too.
     install(realmOf(element));
     target = { tag: element.localName, id: idOf(element) || null };
     await state.include(element);
-    const written = await runStep({ ...step, element, work, changes }).catch((error) => {
+    const written = await giveInput({ ...step, element, work, changes }).catch((error) => {
       if (error instanceof Refused) refused = element;
       throw error;
     });
@@ -123,21 +53,25 @@ async function perform(step: Perform, { id, expires }: CommandContext): Promise<
     if (written) changes.accept(written[0]);
     return { target, field: written?.[1]() };
   });
+  removeEventListener("beforeunload", answerEarly);
   if (performed.refusal && refused) performed.refusal.explanation = await explainRefusal(refused);
   return performed;
 }
 
 function navigate({ to, watch }: Navigate): Promise<Performed> {
-  return watching(watch, undefined, async (work) => {
+  const action = prepare(watch);
+  return action.run(async () => {
     go(to);
-    await work.quiet();
+    await action.work.quiet();
     return {};
   });
 }
 
 /** Follows a navigation into this document, until it has loaded and its first requests have ended. */
-function arrive(watch: Watch): Promise<Performed> {
-  return watching(watch, undefined, async (work) => {
+function watchLoad(watch: Watch): Promise<Performed> {
+  const action = prepare(watch);
+  const { work } = action;
+  return action.run(async () => {
     // A page that redirects as it loads may have set off before it connected.
     work.leaving = presence().leaving !== null;
     adoptRequests(work);
@@ -154,10 +88,10 @@ export const acting: Feature = {
   commands: {
     perform,
     navigate,
-    arrive,
-    settle: () => latest?.settled,
-    conclude: () => latest?.conclude(),
+    watch_load: watchLoad,
+    collect_when_settled: () => latestAction().collectWhenSettled(),
+    collect_now: () => latestAction().collectNow(),
     check_for: holds,
-    wait_for: (condition: Condition, { expires }) => waitFor(condition, expires),
+    wait_for: (condition, { expires }) => waitFor(condition, expires),
   },
 };

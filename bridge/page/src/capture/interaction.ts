@@ -1,6 +1,7 @@
 // What the user does with a real mouse and keyboard.
 
 import type { InteractionEvent, InteractionKind } from "@wire/events";
+import { actorOf } from "../core/actor";
 import { isOwnNode } from "../core/address";
 import { cap } from "../core/cap";
 import { send } from "../core/link";
@@ -57,12 +58,12 @@ function pressed(event: KeyboardEvent, target: Element): void {
 export function captureInteraction(realm: Realm): void {
   for (const type of ["pointerdown", "click", "keydown", "beforeinput", "wheel"]) {
     listen(realm, type, (event) => {
-      isUserActing = event.isTrusted;
+      isUserActing = actorOf(event) === "user";
     });
   }
   const on = <E extends Event>(type: string, listener: (target: Element, event: E) => void): void =>
     listen<E>(realm, type, (event) => {
-      if (!isUserActing || !event.isTrusted) return;
+      if (!isUserActing || actorOf(event) !== "user") return;
       const path = event.composedPath() as Node[];
       if (!path.some(isOwnNode)) listener(path.find(isElement) ?? realm.document.documentElement, event);
     });

@@ -1,10 +1,10 @@
 // Runs the hub's commands.
 
 import type { Command, CommandResult } from "@wire/link";
-import type { Handler } from "./feature";
+import type { Handlers } from "./feature";
 import { now, quietly } from "./native";
 
-const handlers = new Map<string, Handler>();
+const handlers = new Map<string, Handlers[keyof Handlers]>();
 
 let commandListener: ((action: string) => (() => void) | undefined) | undefined;
 
@@ -13,7 +13,7 @@ export function onCommand(listener: typeof commandListener): void {
   commandListener = listener;
 }
 
-export function addCommands(commands: Record<string, Handler>): void {
+export function addCommands(commands: Partial<Handlers>): void {
   for (const [action, handler] of Object.entries(commands)) handlers.set(action, handler);
 }
 

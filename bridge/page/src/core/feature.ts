@@ -1,3 +1,4 @@
+import type { Commands } from "@wire/commands";
 import type { Realm } from "./native";
 
 export interface CommandContext {
@@ -9,12 +10,14 @@ export interface CommandContext {
   expires: number;
 }
 
-/** Returns the command's value, or throws an error that names the cause and the next step. */
-export type Handler = (args: never, context: CommandContext) => unknown;
+type Handler<Args, Output> = (args: Args, context: CommandContext) => Output | Promise<Output>;
+
+/** Each returns its command's output, or throws an error that names the cause and the next step. */
+export type Handlers = { [Name in keyof Commands]: Handler<Commands[Name][0], Commands[Name][1]> };
 
 /** One part of the page script. All of its state lives in the top window. */
 export interface Feature {
   /** Hooks into the top window, and into each same-origin frame that carries the script. */
   install?(realm: Realm): void;
-  commands?: Record<string, Handler>;
+  commands?: Partial<Handlers>;
 }

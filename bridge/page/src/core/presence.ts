@@ -1,6 +1,7 @@
 // What the hub shows and decides by: the tab's URL and title, whether it is seen, and whether it is navigating away.
 
 import type { Presence } from "@wire/link";
+import { actorOf } from "./actor";
 import { NativeMutationObserver, now } from "./native";
 
 const MAX_TEXT = 2000;
@@ -27,7 +28,7 @@ export function continuePresence(earlierFocus: number): void {
 
 export function watchPresence(changed: () => void): void {
   const turnedTo = (event: globalThis.Event): void => {
-    if (event.isTrusted && !document.hidden) focusedAt = now();
+    if (actorOf(event) === "user" && !document.hidden) focusedAt = now();
     changed();
   };
   addEventListener("focus", turnedTo);

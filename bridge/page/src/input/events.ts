@@ -1,3 +1,4 @@
+import { asAgent } from "../core/actor";
 import type { Realm } from "../core/native";
 import { microtasks } from "../core/turns";
 
@@ -15,7 +16,7 @@ export function eventFor(target: Element, family: Family, type: string, init: ob
 
 /** False if the event was cancelled. */
 export function dispatch(target: Element, family: Family, type: string, init?: object): boolean {
-  return target.dispatchEvent(eventFor(target, family, type, init));
+  return asAgent(() => target.dispatchEvent(eventFor(target, family, type, init)));
 }
 
 /** As `dispatch`, and then lets the page's microtasks run, as a real event does. */

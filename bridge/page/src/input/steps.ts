@@ -26,7 +26,7 @@ export type Written = [field: Element, read: () => Field] | undefined;
 let gestures: typeof Gestures | undefined;
 
 /** Loads what the step needs, before its work is watched. */
-export async function prepare({ action }: Perform): Promise<void> {
+export async function loadGestures({ action }: Perform): Promise<void> {
   if (gestures || action.endsWith("click")) return;
   gestures = await loadModule<typeof Gestures>("gestures");
   gestures.setHost(host);
@@ -51,7 +51,7 @@ function bareClick(element: Element): void {
   else dispatch(element, "MouseEvent", "click");
 }
 
-export async function runStep(given: Omit<Step, "click">): Promise<Written> {
+export async function giveInput(given: Omit<Step, "click">): Promise<Written> {
   const { action, element, force, work } = given;
   const step: Step = { ...given, click: async (target) => (force ? bareClick(target) : click(target, work)) };
   if (action === "click") await step.click(element);

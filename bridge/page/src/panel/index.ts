@@ -73,6 +73,7 @@ export const panel: Feature = {
       if (off) throw new Error(`The panel is off ${off}. Tell the user in your own reply.`);
       loading ??= loadIndicator();
       await (await loading).show(command);
+      return null;
     },
   },
 };

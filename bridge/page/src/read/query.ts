@@ -1,6 +1,6 @@
 // query_dom and get_html.
 
-import type { Markup, Matches, Query } from "@wire/reading";
+import type { GetHtml, Markup, Matches, QueryDom } from "@wire/reading";
 import { OWN_TAG } from "../core/address";
 import { idOf } from "../dom/describe";
 import { findAll, findOne } from "../dom/find";
@@ -31,12 +31,12 @@ export function summarise(element: Element): Identity & { textContent: string } 
   return { ...identify(element), textContent: textOf(element, TEXT_SENT) };
 }
 
-export function queryDom({ selector, offset }: Query): Matches {
+export function queryDom({ selector, offset }: QueryDom): Matches {
   const found = findAll(selector);
   return { total: found.length, elements: found.slice(offset, offset + MATCHES_SENT).map(summarise) };
 }
 
-export function getHtml({ selector }: Query): Markup {
+export function getHtml({ selector }: GetHtml): Markup {
   const element = findOne(selector);
   const shadowRoots = rootsBelow(element).filter((root) => root.nodeType === 11) as ShadowRoot[];
   const within = (css: string): Element[] => [element, ...shadowRoots].flatMap((at) => [...at.querySelectorAll(css)]);

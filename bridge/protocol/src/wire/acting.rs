@@ -1,7 +1,8 @@
 //! Actions on a page, and what the page saw them cause.
 //!
-//! `perform`, `navigate` and `arrive` each answer with `Performed`. If that holds no `Effects` yet, `settle` answers with
-//! them once the action's work is done, and `conclude` at once: the hub keeps the time, as hidden tabs hold timers back.
+//! An action has three parts. The page prepares it: it finds the target and starts to watch. The driver gives the input.
+//! Then the page collects the effects. `Perform`, `Navigate` and `WatchLoad` do the first two in one round trip, and the
+//! third too if nothing is pending. Otherwise the hub asks for it, since a hidden tab's timers cannot keep a deadline.
 
 use serde::{Deserialize, Serialize};
 
@@ -63,7 +64,31 @@ pub struct UploadedFile {
     pub base64: String,
 }
 
-/// The arguments of `check_for` and `wait_for`. The first answers at once whether it holds, the second when it does.
+/// Treats the loading of a new document as an action, until its first requests have ended.
+#[derive(Debug, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(export, export_to = "acting.ts"))]
+pub struct WatchLoad(pub Watch);
+
+/// Answers once the latest action's work has ended.
+#[derive(Debug, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(export, export_to = "acting.ts"))]
+pub struct CollectWhenSettled;
+
+/// Answers at once, and lists the latest action's unfinished work.
+#[derive(Debug, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(export, export_to = "acting.ts"))]
+pub struct CollectNow;
+
+/// Answers at once whether the condition holds.
+#[derive(Debug, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(export, export_to = "acting.ts"))]
+pub struct CheckFor(pub Condition);
+
+/// Answers when the condition holds.
+#[derive(Debug, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(export, export_to = "acting.ts"))]
+pub struct WaitFor(pub Condition);
+
 #[derive(Clone, Debug, Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS), ts(export, export_to = "acting.ts"))]
 pub struct Condition {

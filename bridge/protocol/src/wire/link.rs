@@ -20,6 +20,7 @@ pub enum PageMessage {
     Panel { request: PanelRequest },
     Scripts(super::source::Scripts),
     Secret(Secret),
+    Debug(DebugNote),
 }
 
 impl PageMessage {
@@ -41,6 +42,7 @@ impl PageMessage {
             "result" => serde_json::from_str(frame).map(Self::Result),
             "scripts" => serde_json::from_str(frame).map(Self::Scripts),
             "secret" => serde_json::from_str(frame).map(Self::Secret),
+            "debug" => serde_json::from_str(frame).map(Self::Debug),
             "panel" => serde_json::from_str(frame).map(|Panel { request }| Self::Panel { request }),
             _ => Err(serde::de::Error::custom("unknown message type")),
         }
@@ -139,6 +141,8 @@ pub struct Welcome {
     pub tab: String,
     /// Whether the user wants the in-page panel.
     pub panel: bool,
+    /// Whether the user has paused agents' access to the tab.
+    pub paused: bool,
     /// All who can address the tab. A mock ends when its session is no longer among them.
     pub sessions: Vec<String>,
 }
@@ -161,4 +165,11 @@ pub struct Command {
 #[cfg_attr(test, derive(ts_rs::TS), ts(export, export_to = "link.ts"))]
 pub struct Secret {
     pub value: String,
+}
+
+/// An error inside the page script, which it kept from the app. It goes to the hub's log.
+#[derive(Debug, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(export, export_to = "link.ts"))]
+pub struct DebugNote {
+    pub message: String,
 }

@@ -2,6 +2,7 @@
 
 pub mod acting;
 pub mod audit;
+pub mod commands;
 pub mod events;
 #[cfg(test)]
 mod fuzz;

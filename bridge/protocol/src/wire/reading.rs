@@ -4,14 +4,41 @@ use std::collections::BTreeMap;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use serde_json::Value;
+use serde_json::{Map, Value};
 
-#[derive(Debug, Serialize, Deserialize, JsonSchema)]
+use super::source::Explanation;
+
+/// An answer that goes to the agent as the page wrote it.
+#[derive(Debug, Default, Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS), ts(export, export_to = "reading.ts"))]
-pub struct Query {
+pub struct JsonObject(#[cfg_attr(test, ts(type = "object"))] pub Map<String, Value>);
+
+/// Its answer follows every event that the page had logged by then.
+#[derive(Debug, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(export, export_to = "reading.ts"))]
+pub struct FlushEvents;
+
+/// Asks for the URL, title, viewport and so on.
+#[derive(Debug, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(export, export_to = "reading.ts"))]
+pub struct GetPageInfo;
+
+/// Undoes the asking session's previews and mocks.
+#[derive(Debug, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(export, export_to = "reading.ts"))]
+pub struct ResetOverrides;
+
+#[derive(Debug, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(export, export_to = "reading.ts"))]
+pub struct QueryDom {
     pub selector: String,
-    #[serde(default)]
     pub offset: usize,
+}
+
+#[derive(Debug, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(export, export_to = "reading.ts"))]
+pub struct GetHtml {
+    pub selector: String,
 }
 
 /// The matches from the query's offset on, as many as a reply can hold.
@@ -43,13 +70,25 @@ pub struct Inspect {
     pub properties: Vec<String>,
 }
 
+#[derive(Debug, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(export, export_to = "reading.ts", optional_fields))]
+pub struct Inspection {
+    /// Whether the element is a field whose value is a credential.
+    pub secret: Option<bool>,
+    pub explanation: Option<Explanation>,
+    /// What the agent gets.
+    #[serde(flatten)]
+    #[cfg_attr(test, ts(skip))]
+    pub fields: Map<String, Value>,
+}
+
 #[derive(Debug, Serialize, Deserialize, JsonSchema)]
 #[cfg_attr(test, derive(ts_rs::TS), ts(export, export_to = "reading.ts"))]
 pub struct SetStyle {
     pub selector: String,
     #[cfg_attr(test, ts(type = "Record<string, string | number>"))]
     #[schemars(with = "BTreeMap<String, String>")]
-    pub properties: serde_json::Map<String, Value>,
+    pub properties: Map<String, Value>,
 }
 
 #[derive(Debug, Serialize, Deserialize, JsonSchema)]
@@ -113,7 +152,7 @@ pub struct Part {
     pub secret: Option<bool>,
     pub href: Option<String>,
     #[cfg_attr(test, ts(type = "Record<string, boolean | number | string>", optional))]
-    pub states: Option<serde_json::Map<String, Value>>,
+    pub states: Option<Map<String, Value>>,
 }
 
 #[derive(Debug, Serialize)]

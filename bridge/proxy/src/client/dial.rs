@@ -30,9 +30,9 @@ const CONNECT_LIMIT: Duration = Duration::from_secs(10);
 /// Windows takes two seconds to refuse a connection, so the other loopback is tried meanwhile.
 const HEAD_START: Duration = Duration::from_millis(25);
 
-/// `localhost` and its subdomains are both loopbacks, whatever the system's resolver says (RFC 6761, section 6.3).
+/// `localhost` and its subdomains are both loopback addresses, whatever the system's resolver says.
 pub(crate) async fn addresses_of(host: &str) -> io::Result<Vec<SocketAddr>> {
-    if host == "localhost" || host.ends_with(".localhost") {
+    if tabwire_protocol::host::is_localhost_name(host) {
         let loopbacks: [IpAddr; 2] = [Ipv6Addr::LOCALHOST.into(), Ipv4Addr::LOCALHOST.into()];
         return Ok(loopbacks.map(|address| SocketAddr::new(address, 0)).into());
     }

@@ -16,8 +16,9 @@ use std::{
 
 use regex::Regex;
 use sysinfo::ProcessRefreshKind;
+use tabwire_protocol::host;
 use tokio::sync::watch;
-use url::{Host, Url};
+use url::Url;
 
 use super::{state::State, tree::Tree};
 use crate::{ports::tcp_listeners, table};
@@ -43,14 +44,10 @@ pub(super) fn announcement(line: &str) -> Option<Announcement> {
     });
     // Request logs and stack traces are full of URLs that announce nothing.
     let found = URL.find(line).filter(|_| !line.contains("HTTP/1."))?;
-    let mut url = Url::parse(found.as_str().trim_end_matches('.')).ok()?;
+    let mut url = host::with_reachable_host(Url::parse(found.as_str().trim_end_matches('.')).ok()?);
     let is_front_end = line[..found.start()].contains("Local");
-    match url.host()? {
-        Host::Ipv4(address) if address.is_unspecified() => url.set_host(Some("localhost")).ok()?,
-        Host::Ipv6(address) if address.is_unspecified() => url.set_host(Some("localhost")).ok()?,
-        Host::Ipv4(Ipv4Addr::LOCALHOST) | Host::Ipv6(Ipv6Addr::LOCALHOST) => {}
-        Host::Domain(name) if name == "localhost" || name.ends_with(".localhost") || name.ends_with(".test") => {}
-        _ => return None,
+    if !host::is_development(&url) {
+        return None;
     }
     // A front end's path is its base; any other is as likely to be a health check or documentation.
     if !is_front_end {

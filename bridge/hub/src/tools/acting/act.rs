@@ -4,18 +4,20 @@ use anyhow::{Context, Result, ensure};
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::json;
+use tabwire_browser::InputOutcome;
 use tabwire_protocol::wire::acting::{Refusal, StepKind, UploadedFile};
 
 use super::{
-    navigate::ARRIVAL_TIME,
-    step::{DialogAnswer, Manner, Step},
-    upload::Uploads,
+    navigate::NAVIGATION_TIME,
     wait_for::{DEFAULT_WAIT, condition},
 };
-use crate::{
-    effects::{LONGEST_TIMEOUT, Run, timeout_of},
+use crate::services::uploads::Uploads;
+use crate::tools::{
+    actions::{ActionOptions, DialogAnswer, LONGEST_TIMEOUT, Run, Step, timeout_of},
+    context::Call,
+    definition::Tool,
+    info::Effect,
     reply::Reply,
-    tools::{Call, Effect, Tool},
 };
 
 const MAX_STEPS: usize = 50;
@@ -36,29 +38,29 @@ impl Tool for Act {
     async fn run(self, call: &Call) -> Result<Reply> {
         let count = self.steps.len();
         ensure!((1..=MAX_STEPS).contains(&count), "act takes 1 to {MAX_STEPS} steps, and was given {count}.");
-        let manner = Manner::new(self.timeout, self.dialog, self.force)?;
+        let options = ActionOptions::new(self.timeout, self.dialog, self.force)?;
         let wait = timeout_of(self.timeout, DEFAULT_WAIT)?;
         let heading = |index: usize| {
             let step: &Step = &self.steps[index];
-            let selector = step.selector.as_ref().map(|it| format!(" {}", call.hub.redactor.quote(it, 100)));
+            let selector = step.selector.as_ref().map(|it| format!(" {}", call.redactor().quote(it, 100)));
             format!("Step {} of {count} ({}{})", index + 1, step.name(), selector.unwrap_or_default())
         };
 
         let mut uploads = Uploads::new(&call.session);
         let mut files = Vec::new();
         for (index, step) in self.steps.iter().enumerate() {
-            let checked = prepare(step, &mut uploads).await;
+            let checked = check(step, &mut uploads).await;
             files.push(checked.with_context(|| format!("{} is wrong, so no step was run", heading(index)))?);
         }
 
         let mut run = Run::begin(call, call.tab().await?);
         for (index, (step, files)) in self.steps.iter().zip(files).enumerate() {
-            let mut manner = manner;
+            let mut options = options;
             if index + 1 < count {
                 // The next step is meant for the next page.
-                manner.patience.arrival = manner.patience.arrival.max(ARRIVAL_TIME);
+                options.timeouts.navigation = options.timeouts.navigation.max(NAVIGATION_TIME);
             }
-            let outcome = take(call, &mut run, step, files, manner, wait).await;
+            let outcome = run_step(&mut run, step, files, options, wait).await;
             let refusal =
                 outcome.unwrap_or_else(|error| Some(Refusal { reason: error.to_string(), ..Refusal::default() }));
             if let Some(refusal) = refusal {
@@ -75,7 +77,7 @@ impl Tool for Act {
 }
 
 /// Checks a step, and reads the files that it uploads.
-async fn prepare(step: &Step, uploads: &mut Uploads<'_>) -> Result<Vec<UploadedFile>> {
+async fn check(step: &Step, uploads: &mut Uploads<'_>) -> Result<Vec<UploadedFile>> {
     step.check()?;
     match (step.action, &step.value) {
         (StepKind::Upload, Some(paths)) => return uploads.read(paths).await,
@@ -91,18 +93,20 @@ fn pause_of(step: &Step) -> Result<Option<Duration>> {
     milliseconds.map(|milliseconds| timeout_of(Some(milliseconds), Duration::ZERO)).transpose()
 }
 
-async fn take(
-    call: &Call,
+async fn run_step(
     run: &mut Run<'_>,
     step: &Step,
     files: Vec<UploadedFile>,
-    manner: Manner,
+    options: ActionOptions,
     wait: Duration,
 ) -> Result<Option<Refusal>> {
     ensure!(!run.is_out_of_time(), "A call has {} s. Send the rest in another.", LONGEST_TIMEOUT.as_secs());
     ensure!(!run.is_between_pages(), "The page that the step before set off for has not come. Use wait_for.");
     if step.action != StepKind::Wait {
-        return Ok(step.perform(call, run, files, manner).await?.refusal);
+        return Ok(match run.perform(step, files, options).await? {
+            InputOutcome::Watched(performed) => performed.refusal,
+            InputOutcome::Unwatched(_) => None,
+        });
     }
     match pause_of(step)? {
         Some(time) => run.pause(time).await,

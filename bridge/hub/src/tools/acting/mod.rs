@@ -3,11 +3,9 @@
 mod act;
 mod navigate;
 mod single;
-mod step;
-mod upload;
 mod wait_for;
 
-use super::Definition;
+use super::definition::Definition;
 
 pub fn tools() -> Vec<Definition> {
     vec![

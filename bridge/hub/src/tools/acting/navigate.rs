@@ -4,22 +4,22 @@ use anyhow::{Context, Result, anyhow, bail, ensure};
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::json;
+use tabwire_browser::{CommandError, open_in_browser};
 use tabwire_protocol::wire::acting;
+use tabwire_redact::text::quote;
 use url::Url;
 
-use super::step::DialogAnswer;
-use crate::{
-    effects::{DEFAULT_TIMEOUT, Patience, Run, timeout_of},
-    link::CommandError,
-    open_in_browser,
-    origin::Origin,
+use crate::registry::Origin;
+use crate::tools::{
+    actions::{ActionOptions, DialogAnswer, Run, timeout_of},
+    context::Call,
+    definition::Tool,
+    info::Effect,
     reply::Reply,
-    text::quote,
-    tools::{Call, Effect, Tool},
 };
 
 /// A dev server may compile a page when it is first asked for.
-pub const ARRIVAL_TIME: Duration = Duration::from_secs(15);
+pub const NAVIGATION_TIME: Duration = Duration::from_secs(15);
 const MAX_URL_BYTES: usize = 8000;
 const MOVES: [&str; 3] = ["back", "forward", "reload"];
 
@@ -38,14 +38,11 @@ impl Tool for Navigate {
     async fn run(self, call: &Call) -> Result<Reply> {
         let wanted = self.url.trim();
         ensure!(wanted.len() <= MAX_URL_BYTES, "The URL is over {MAX_URL_BYTES} bytes. Give a shorter one.");
-        let patience = Patience {
-            work: timeout_of(self.timeout, DEFAULT_TIMEOUT)?,
-            arrival: timeout_of(self.timeout, ARRIVAL_TIME)?,
-            accept_dialogs: self.dialog == Some(DialogAnswer::Accept),
-        };
+        let mut options = ActionOptions::new(self.timeout, self.dialog, None)?;
+        options.timeouts.navigation = timeout_of(self.timeout, NAVIGATION_TIME)?;
         let named_move = MOVES.into_iter().find(|name| name.eq_ignore_ascii_case(wanted));
         if named_move.is_none() && !call.has_tab().await? {
-            return open(call, web_url(wanted, None)?, patience).await;
+            return open(call, web_url(wanted, None)?, options).await;
         }
 
         let tab = call.tab().await?;
@@ -54,8 +51,7 @@ impl Tool for Navigate {
             None => web_url(wanted, Url::parse(&tab.presence().url).ok().as_ref())?.into(),
         };
         let mut run = Run::begin(call, tab);
-        let performed = match run.perform("navigate", &acting::Navigate { to, watch: patience.watch() }, patience).await
-        {
+        let performed = match run.navigate(to, options).await {
             // Going away is what the page was asked to do.
             Err(CommandError::PageGone) => acting::Performed::default(),
             answer => answer?,
@@ -63,14 +59,14 @@ impl Tool for Navigate {
         if let Some(refusal) = performed.refusal {
             return Ok(run.refuse("The browser refused: ", refusal).await);
         }
-        if let Some(way @ ("back" | "forward")) = named_move.filter(|_| !run.has_moved()) {
+        if let Some(way @ ("back" | "forward")) = named_move.filter(|_| !run.has_changed_page()) {
             bail!("The tab's history has no page to go {way} to. Give a URL.");
         }
-        Ok(conclude(run).await)
+        Ok(reply_of(run).await)
     }
 }
 
-async fn conclude(run: Run<'_>) -> Reply {
+async fn reply_of(run: Run<'_>) -> Reply {
     if run.is_between_pages() {
         return run.fail("The new page has not connected. If it is only slow, use wait_for.".into()).await;
     }
@@ -97,27 +93,29 @@ fn web_url(text: &str, base: Option<&Url>) -> Result<Url> {
     Ok(url)
 }
 
-async fn open(call: &Call, url: Url, patience: Patience) -> Result<Reply> {
+async fn open(call: &Call, url: Url, options: ActionOptions) -> Result<Reply> {
     let origin = Origin::parse(url.as_str()).map_err(anyhow::Error::msg)?;
     ensure!(
-        call.hub.state().permits(Some(&call.session), &origin),
+        call.permits(&origin),
         "No tab is connected, and {origin} is not an allowed origin. The user can allow it with `tabwire origins allow {origin}`."
     );
-    let cursor = call.hub.journal.cursor();
-    let mut changes = call.hub.status_changes();
+    let cursor = call.journal().cursor();
+    let mut changes = call.tab_changes();
     open_in_browser(url.as_str(), &call.session.environment)
+        .await
         .context("No tab is connected, so ask the user to open the URL. Their browser could not be started")?;
 
-    let is_connected = || call.hub.state().tabs_of(&call.session).iter().any(|tab| tab.link().is_some());
-    let arrival =
-        tokio::time::timeout(patience.arrival, async { while !is_connected() && changes.changed().await.is_ok() {} });
+    let is_connected = || call.tabs().iter().any(|tab| tab.document().is_some());
+    let arrival = tokio::time::timeout(options.timeouts.navigation, async {
+        while !is_connected() && changes.changed().await.is_ok() {}
+    });
     ensure!(
         arrival.await.is_ok(),
         "The browser was asked to open the URL, but no tab has connected. Check that the server runs, and that the page carries Tabwire's script; the proxy tool adds it."
     );
     let mut run = Run::since(call, call.tab().await?, cursor);
-    run.greet(patience).await;
-    Ok(conclude(run).await)
+    run.watch_new_tab(options).await;
+    Ok(reply_of(run).await)
 }
 
 #[cfg(test)]

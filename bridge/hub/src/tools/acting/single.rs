@@ -1,20 +1,20 @@
 //! The tools that take one step: `click`, `fill`, `hover` and `press_key`.
 
-use std::time::Duration;
-
 use anyhow::Result;
 use schemars::JsonSchema;
 use serde::Deserialize;
-use serde_json::{Value, json};
+use serde_json::json;
+use tabwire_browser::InputOutcome;
 use tabwire_protocol::wire::acting::StepKind;
+use tabwire_redact::text::cut;
 
-use super::step::{DialogAnswer, Manner, Step, shown_value};
-use crate::{
-    effects::Run,
+use crate::tools::{
+    actions::{ActionOptions, DialogAnswer, Run, Step},
+    context::Call,
+    definition::Tool,
+    format::fields::shown_value,
+    info::{Effect, Scope},
     reply::Reply,
-    tab::Script,
-    text::cut,
-    tools::{Call, Effect, Scope, Tool},
 };
 
 /// The agent knows what it wrote, so a long value is not worth its tokens twice.
@@ -39,14 +39,14 @@ impl Tool for Click {
 
     async fn run(self, call: &Call) -> Result<Reply> {
         let step = Step { action: StepKind::Click, selector: Some(self.selector), value: None };
-        take(call, Self::NAME, step, Manner::new(self.timeout, self.dialog, self.force)?).await
+        run_step(call, step, ActionOptions::new(self.timeout, self.dialog, self.force)?).await
     }
 }
 
 #[derive(Deserialize, JsonSchema)]
 pub struct Fill {
     selector: String,
-    #[serde(deserialize_with = "super::step::text")]
+    #[serde(deserialize_with = "crate::tools::actions::text")]
     value: String,
     timeout: Option<u32>,
     dialog: Option<DialogAnswer>,
@@ -62,7 +62,7 @@ impl Tool for Fill {
 
     async fn run(self, call: &Call) -> Result<Reply> {
         let step = Step { action: StepKind::Fill, selector: Some(self.selector), value: Some(self.value) };
-        take(call, Self::NAME, step, Manner::new(self.timeout, self.dialog, self.force)?).await
+        run_step(call, step, ActionOptions::new(self.timeout, self.dialog, self.force)?).await
     }
 }
 
@@ -82,14 +82,14 @@ impl Tool for Hover {
 
     async fn run(self, call: &Call) -> Result<Reply> {
         let step = Step { action: StepKind::Hover, selector: Some(self.selector), value: None };
-        take(call, Self::NAME, step, Manner::new(self.timeout, self.dialog, self.force)?).await
+        run_step(call, step, ActionOptions::new(self.timeout, self.dialog, self.force)?).await
     }
 }
 
 #[derive(Deserialize, JsonSchema)]
 pub struct PressKey {
     selector: Option<String>,
-    #[serde(deserialize_with = "super::step::text")]
+    #[serde(deserialize_with = "crate::tools::actions::text")]
     key: String,
     timeout: Option<u32>,
     dialog: Option<DialogAnswer>,
@@ -104,19 +104,17 @@ impl Tool for PressKey {
 
     async fn run(self, call: &Call) -> Result<Reply> {
         let step = Step { action: StepKind::Press, selector: self.selector, value: Some(self.key) };
-        take(call, Self::NAME, step, Manner::new(self.timeout, self.dialog, self.force)?).await
+        run_step(call, step, ActionOptions::new(self.timeout, self.dialog, self.force)?).await
     }
 }
 
-async fn take(call: &Call, tool: &str, step: Step, manner: Manner) -> Result<Reply> {
+async fn run_step(call: &Call, step: Step, options: ActionOptions) -> Result<Reply> {
     step.check()?;
     let tab = call.tab().await?;
-    if tab.script == Script::Feedthrough {
-        return Ok(Reply::json(call.ask(&tab, tool, &bare_arguments(&step), Duration::ZERO).await?));
-    }
     let mut run = Run::begin(call, tab);
-    let performed = match step.perform(call, &mut run, Vec::new(), manner).await {
-        Ok(performed) => performed,
+    let performed = match run.perform(&step, Vec::new(), options).await {
+        Ok(InputOutcome::Watched(performed)) => *performed,
+        Ok(InputOutcome::Unwatched(answer)) => return Ok(Reply::json(answer)),
         Err(error) => return Ok(run.fail(error.to_string()).await),
     };
     if let Some(refusal) = performed.refusal {
@@ -126,20 +124,11 @@ async fn take(call: &Call, tool: &str, step: Step, manner: Manner) -> Result<Rep
     let first_block = match step.action {
         StepKind::Click => json!(target),
         StepKind::Fill => {
-            let value = shown_value(&call.hub.redactor, &performed.field.unwrap_or_default());
+            let value = shown_value(&call.redactor(), &performed.field.unwrap_or_default());
             json!({ "tag": target.tag, "value": cut(&value, ECHOED_BYTES) })
         }
         StepKind::Press => json!({ "tag": target.tag, "key": step.value }),
         _ => json!({ "tag": target.tag }),
     };
     Ok(run.report(Reply::json(first_block)).await)
-}
-
-/// What Feedthrough's script takes.
-fn bare_arguments(step: &Step) -> Value {
-    let mut arguments = json!({ "selector": step.selector.as_deref().unwrap_or("body") });
-    if let Some(value) = &step.value {
-        arguments[if step.action == StepKind::Press { "key" } else { "value" }] = json!(value);
-    }
-    arguments
 }

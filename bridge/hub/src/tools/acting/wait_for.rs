@@ -6,10 +6,12 @@ use serde::Deserialize;
 use serde_json::json;
 use tabwire_protocol::wire::acting::Condition;
 
-use crate::{
-    effects::{Run, timeout_of},
+use crate::tools::{
+    actions::{Run, timeout_of},
+    context::Call,
+    definition::Tool,
+    info::Effect,
     reply::Reply,
-    tools::{Call, Effect, Tool},
 };
 
 pub const DEFAULT_WAIT: Duration = Duration::from_secs(10);

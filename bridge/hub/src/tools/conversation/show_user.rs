@@ -1,15 +1,12 @@
-use std::time::Duration;
-
 use anyhow::{Result, ensure};
 use schemars::JsonSchema;
 use serde::Deserialize;
 use tabwire_protocol::wire::panel::{Alternative, Note, NoteState, ShowCommand};
+use tabwire_redact::text::cut;
 
-use crate::{
-    inbox::{Address, Contents, Letter, MAX_TEXT_CHARACTERS, Sanitised, sanitise},
-    reply::Reply,
-    text::cut,
-    tools::{Call, Effect, Tool},
+use crate::services::inbox::{Sanitised, sanitise};
+use crate::tools::{
+    context::Call, definition::Tool, format::user_message::MAX_TEXT_CHARACTERS, info::Effect, reply::Reply,
 };
 
 const MAX_ALTERNATIVES: usize = 8;
@@ -51,21 +48,17 @@ impl Tool for ShowUser {
         let command = ShowCommand { selector, alternatives: alternatives.collect::<Result<_>>()? };
 
         let tab = call.tab().await?;
-        call.ask::<()>(&tab, Self::NAME, &command, Duration::ZERO).await?;
+        call.ask(&tab, &command).await?;
 
-        // The thread is the hub's, so that a reply outlives the reload which the agent's next edit causes.
-        let (hub, address) = (&call.hub, Address::of(&call.hub.state(), &tab));
-        hub.inbox.mark_answered(&address);
         let summary = match count {
             0 => String::new(),
             1 => "1 alternative".into(),
             _ => format!("{count} alternatives"),
         };
-        let text = hub.redactor.text(text.trim()).into_owned();
-        if !text.is_empty() || count > 0 {
-            let note = Note { id: format!("reply-{:x}", fastrand::u64(..)), text, summary, state: NoteState::Reply };
-            hub.inbox.add(Letter::new(address, note, Contents::default()))?;
-        }
+        let text = call.redactor().text(text.trim()).into_owned();
+        let has_content = !text.is_empty() || count > 0;
+        let note = Note { id: format!("reply-{:x}", fastrand::u64(..)), text, summary, state: NoteState::Reply };
+        call.answer_user(&tab, has_content.then_some(note)).await?;
         let next = " get_user_messages with wait gives the user's choice.";
         Ok(Reply::text([format!("Shown.{}", if count > 0 { next } else { "" })]))
     }

@@ -2,13 +2,19 @@
 
 use std::sync::Arc;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::{Value, json};
+use tabwire_journal::Entry;
+use tabwire_protocol::clock;
+use tabwire_redact::Redactor;
 
-use super::{event_text, har};
-use crate::{clock, files::write_atomically, journal::Entry, redact::Redactor, reply::Reply, tools::Call};
+use crate::tools::{
+    context::Call,
+    format::{event_text, har},
+    reply::Reply,
+};
 
 const JSONL_VERSION: u32 = 1;
 
@@ -20,21 +26,18 @@ pub enum Format {
 }
 
 pub async fn write(call: &Call, format: Format, entries: Vec<Arc<Entry>>) -> Result<Reply> {
-    let (hub, count) = (call.hub.clone(), entries.len());
-    let path = tokio::task::spawn_blocking(move || -> Result<_> {
-        let records = entries.iter().map(|entry| record(&hub.redactor, entry));
-        let (extension, text) = match format {
-            Format::Har => ("har", har::log(records)?.to_string()),
-            Format::Jsonl => ("jsonl", records.map(|record| format!("{record}\n")).collect()),
-        };
-        let name = format!("timeline-{}-{:04x}.{extension}", clock::now(), fastrand::u16(..));
-        let path = hub.home.folder("exports")?.join(name);
-        write_atomically(&path, text.as_bytes()).with_context(|| {
-            format!("Cannot write {}. Check the folder and its disk, and try again", path.display())
-        })?;
-        Ok(path)
-    });
-    Ok(Reply::json(json!({ "path": path.await??.to_string_lossy(), "entries": count })))
+    let (redactor, count) = (call.redactor(), entries.len());
+    let extension = if format == Format::Har { "har" } else { "jsonl" };
+    let name = format!("timeline-{}-{:04x}.{extension}", clock::now(), fastrand::u16(..));
+    let contents = move || {
+        let records = entries.iter().map(|entry| record(&redactor, entry));
+        Ok(match format {
+            Format::Har => har::log(records)?.to_string(),
+            Format::Jsonl => records.map(|record| format!("{record}\n")).collect(),
+        })
+    };
+    let path = call.export(name, contents).await?;
+    Ok(Reply::json(json!({ "path": path.to_string_lossy(), "entries": count })))
 }
 
 /// An entry with all its fields, redacted again: the journal may have learned a secret since it took it in.

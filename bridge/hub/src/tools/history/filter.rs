@@ -1,9 +1,7 @@
 //! The filters that the reading tools share.
 
 use anyhow::{Result, ensure};
-use serde_json::Value;
-
-use crate::journal::{Entry, RING_SIZE};
+use tabwire_journal::Entry;
 
 const LONGEST_PHRASE: usize = 1000;
 
@@ -27,18 +25,4 @@ impl Filter {
     pub fn admits(&self, entry: &Entry, text: impl FnOnce() -> String) -> bool {
         entry.ts >= self.since && (self.phrase.is_empty() || text().to_lowercase().contains(&self.phrase))
     }
-}
-
-/// Logged values as a console shows them: strings bare, the rest as JSON.
-pub fn printed(args: &[Value]) -> String {
-    let parts: Vec<_> = args.iter().map(|arg| arg.as_str().map_or_else(|| arg.to_string(), str::to_owned)).collect();
-    parts.join(" ")
-}
-
-pub fn dropped_notice(count: u64, unit: &str) -> Option<String> {
-    (count > 0).then(|| {
-        format!(
-            "{count} older {unit} were dropped: the journal keeps at most {RING_SIZE} of a kind, and failures apart."
-        )
-    })
 }

@@ -2,12 +2,10 @@ use std::sync::Arc;
 
 use serde_json::json;
 use tabwire_fuzz::fuzz;
+use tabwire_journal::{Journal, Source};
+use tabwire_redact::Redactor;
 
-use super::{har, line};
-use crate::{
-    journal::{Journal, Source},
-    redact::Redactor,
-};
+use crate::tools::format::{har, timeline};
 
 #[test]
 fn any_event_is_capped_and_makes_one_line() {
@@ -26,7 +24,7 @@ fn any_event_is_capped_and_makes_one_line() {
             for entry in journal.record_batch(&Source::Tab("t".into()), batch) {
                 let mut record = json!(entry.event);
                 assert!(record.to_string().len() < 100 << 10);
-                let line = line::of(&entry, "http://a");
+                let line = timeline::of(&entry, "http://a");
                 assert!(line.len() < 4000 && !line.contains(|it: char| it.is_control() || it == '\u{2028}'), "{line}");
                 if record["type"] == "http" {
                     record["ts"] = entry.ts.into();

@@ -1,19 +1,25 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
+use tabwire_browser::HistoryKind;
+use tabwire_journal::{Entry, Kind, Ring};
 use tabwire_protocol::wire::events::{ConsoleEvent, Event, Level};
+use tabwire_redact::text::quote;
+use tabwire_sources::Lookup;
 
 use super::{
-    filter::{Filter, dropped_notice, printed},
-    page::{Page, from_feedthrough},
+    filter::Filter,
+    ranked_page::{RankedPage, own_history},
 };
-use crate::{
-    journal::{Entry, Kind, Ring},
+use crate::tools::{
+    context::Call,
+    definition::Tool,
+    format::{
+        place,
+        timeline::{dropped_notice, printed},
+    },
+    info::{Effect, Scope},
     reply::Reply,
-    sources::Lookup,
-    tab::Script,
-    text::quote,
-    tools::{Call, Effect, Scope, Tool},
 };
 
 /// How much is shown of a stack that has no frame in the app's own code.
@@ -43,8 +49,8 @@ impl Tool for GetConsoleLogs {
     async fn run(self, call: &Call) -> anyhow::Result<Reply> {
         let filter = Filter::new(self.since, self.r#match.as_deref())?;
         let tab = call.history_tab().await?;
-        if tab.script == Script::Feedthrough {
-            return Ok(from_feedthrough(call, &tab, Self::NAME, &self).await?.into_reply(ADVICE));
+        if let Some(page) = own_history(call, &tab, HistoryKind::Console, &self).await? {
+            return Ok(page.into_reply(ADVICE));
         }
 
         let levels = self.levels.unwrap_or_default();
@@ -53,7 +59,7 @@ impl Tool for GetConsoleLogs {
             Kind::Console => levels.is_empty() || levels.iter().any(|level| *level != Level::Error),
             _ => false,
         };
-        let entries = call.hub.journal.read(&tab.source(), is_wanted);
+        let entries = call.journal().read(&tab.source(), is_wanted);
         let logs: Vec<(&Entry, &ConsoleEvent)> = (entries.iter())
             .filter_map(|entry| {
                 let Event::Console(log) = &entry.event else { return None };
@@ -63,18 +69,18 @@ impl Tool for GetConsoleLogs {
             })
             .collect();
         let older = logs.len().saturating_sub(self.limit.unwrap_or(usize::MAX));
-        let dropped = if older > 0 { 0 } else { call.hub.journal.dropped(&tab.source(), filter.since, is_wanted) };
+        let dropped = if older > 0 { 0 } else { call.journal().dropped(&tab.source(), filter.since, is_wanted) };
         let logs = &logs[older..];
 
-        let (mut page, order) = Page::of(call, logs, |(entry, _)| entry.is_failure());
-        let mut lookup = Lookup::new(&call.hub, &tab);
+        let (mut page, order) = RankedPage::of(call, logs, |(entry, _)| entry.is_failure());
+        let mut lookup = call.lookup(&tab);
         let mut notes = Vec::new();
         for index in order {
             let (entry, log) = logs[index];
             if !page.offer(index, render(&mut lookup, entry.ts, log).await) {
                 break;
             }
-            if page.should_tell_place(entry.is_failure())
+            if page.wants_place(entry.is_failure())
                 && let Some(note) = origin(&mut lookup, entry, log).await.filter(|note| !notes.contains(note))
             {
                 notes.push(note);
@@ -90,9 +96,9 @@ async fn render(lookup: &mut Lookup, ts: u64, log: &ConsoleEvent) -> Value {
         shown["method"] = json!(method);
     }
     if let Some(stack) = &log.stack {
-        let trace = lookup.trace(stack, ts).await;
+        let app_stack = lookup.app_stack(stack, ts).await;
         let raw = || stack.lines().take(RAW_LINES).collect::<Vec<_>>().join("\n");
-        shown["stack"] = if trace.frames.is_empty() { raw() } else { trace.to_string() }.into();
+        shown["stack"] = if app_stack.frames.is_empty() { raw() } else { place::stack(&app_stack) }.into();
     }
     shown
 }
@@ -101,7 +107,7 @@ async fn render(lookup: &mut Lookup, ts: u64, log: &ConsoleEvent) -> Value {
 async fn origin(lookup: &mut Lookup, entry: &Entry, log: &ConsoleEvent) -> Option<String> {
     let origin = match &log.component {
         Some(component) => format!("in {}", quote(component, 400)),
-        None if log.stack.is_none() => format!("from {}", lookup.blame(entry).await?.in_full()),
+        None if log.stack.is_none() => format!("from {}", place::with_text(&lookup.blame(entry).await?)),
         None => return None,
     };
     Some(format!("{} {origin}", quote(&printed(&log.args), 40)))

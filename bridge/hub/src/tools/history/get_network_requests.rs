@@ -1,20 +1,24 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
+use tabwire_browser::HistoryKind;
+use tabwire_journal::{Entry, Kind, Ring};
 use tabwire_protocol::wire::events::{Event, HttpEvent};
 
 use super::{
-    filter::{Filter, dropped_notice},
-    line,
-    page::{Page, from_feedthrough},
+    filter::Filter,
+    ranked_page::{RankedPage, own_history},
 };
-use crate::{
-    journal::{Entry, Kind, Ring},
-    proxies,
+use crate::services::proxies::seen_only_by_proxy;
+use crate::tools::{
+    context::Call,
+    definition::Tool,
+    format::{
+        place,
+        timeline::{self, dropped_notice},
+    },
+    info::{Effect, Scope},
     reply::Reply,
-    sources::Lookup,
-    tab::Script,
-    tools::{Call, Effect, Scope, Tool},
 };
 
 const ADVICE: &str = "filter and since narrow the list; get_timeline gives one line for each.";
@@ -38,13 +42,13 @@ impl Tool for GetNetworkRequests {
     async fn run(self, call: &Call) -> anyhow::Result<Reply> {
         let filter = Filter::new(self.since, self.filter.as_deref())?;
         let tab = call.history_tab().await?;
-        if tab.script == Script::Feedthrough {
-            return Ok(from_feedthrough(call, &tab, Self::NAME, &self).await?.into_reply(ADVICE));
+        if let Some(page) = own_history(call, &tab, HistoryKind::Network, &self).await? {
+            return Ok(page.into_reply(ADVICE));
         }
 
         let is_wanted = |ring: Ring| ring.kind == Kind::Http;
-        let mut entries = call.hub.journal.read(&tab.source(), is_wanted);
-        entries.extend(proxies::unseen_by(&call.hub, &tab, 0));
+        let mut entries = call.journal().read(&tab.source(), is_wanted);
+        entries.extend(seen_only_by_proxy(call.journal(), &tab, 0));
         entries.sort_by_key(|entry| entry.position());
         let requests: Vec<(&Entry, &HttpEvent)> = (entries.iter())
             .filter_map(|entry| {
@@ -52,20 +56,20 @@ impl Tool for GetNetworkRequests {
                 filter.admits(entry, || format!("{} {}", http.method, http.url)).then_some((&**entry, http))
             })
             .collect();
-        let dropped = call.hub.journal.dropped(&tab.source(), filter.since, is_wanted);
+        let dropped = call.journal().dropped(&tab.source(), filter.since, is_wanted);
 
-        let (mut page, order) = Page::of(call, &requests, |(entry, _)| entry.is_failure());
-        let mut lookup = Lookup::new(&call.hub, &tab);
+        let (mut page, order) = RankedPage::of(call, &requests, |(entry, _)| entry.is_failure());
+        let mut lookup = call.lookup(&tab);
         let mut notes = Vec::new();
         for index in order {
             let (entry, http) = requests[index];
             if !page.offer(index, render(entry.ts, http)) {
                 break;
             }
-            if page.should_tell_place(entry.is_failure())
+            if page.wants_place(entry.is_failure())
                 && let Some(place) = lookup.blame(entry).await
             {
-                let note = format!("{} from {}", line::target(http, tab.origin.as_str()), place.in_full());
+                let note = format!("{} from {}", timeline::target(http, tab.origin.as_str()), place::with_text(&place));
                 notes.extend((!notes.contains(&note)).then_some(note));
             }
         }

@@ -2,24 +2,26 @@ use std::sync::Arc;
 
 use schemars::JsonSchema;
 use serde::Deserialize;
-use tabwire_protocol::wire::events::Event;
+use tabwire_journal::{Entry, Kind, Ring, Source};
+use tabwire_protocol::clock;
+use tabwire_redact::text::one_line;
 
 use super::{
     export::{self, Format},
-    filter::{Filter, dropped_notice},
-    line,
-    page::{PLACES_TOLD, paging_notice},
+    filter::Filter,
+    ranked_page::MAX_PLACES,
 };
-use crate::{
-    clock,
-    hub::Hub,
-    journal::{Entry, Kind, Ring, Source},
-    proxies,
+use crate::registry::Tab;
+use crate::tools::{
+    context::Call,
+    definition::Tool,
+    format::{
+        paging::{Budget, Order, Paging},
+        place,
+        timeline::{self, dropped_notice},
+    },
+    info::Effect,
     reply::{BODY_LIMIT, Reply},
-    sources::Lookup,
-    tab::Tab,
-    text::one_line,
-    tools::{Call, Effect, Tool, orientation::why_no_tab},
 };
 
 const DEFAULT_LINES: usize = 100;
@@ -53,18 +55,18 @@ impl Tool for GetTimeline {
                 && (self.export != Some(Format::Har) || ring.kind == Kind::Http)
         };
 
-        let journal = &call.hub.journal;
+        let journal = call.journal();
         let project = call.session.project.clone();
         let own_proxies = project.is_none().then_some(Source::Port(call.session.port));
         let sources: Vec<_> =
             tab.iter().map(|tab| tab.source()).chain([Source::Project(project)]).chain(own_proxies).collect();
-        let mut entries: Vec<_> = sources.iter().flat_map(|source| read(&call.hub, source, is_wanted)).collect();
-        entries.retain(|entry| filter.admits(entry, || line::searchable(entry)));
+        let mut entries: Vec<_> = sources.iter().flat_map(|source| read(call, source, is_wanted)).collect();
+        entries.retain(|entry| filter.admits(entry, || timeline::searchable(entry)));
         entries.sort_by_key(|entry| entry.position());
         let dropped =
             sources.iter().map(|source| journal.dropped(source, filter.since, is_wanted)).fold(0, u64::saturating_add);
         if tab.is_none() && entries.is_empty() {
-            call.note(why_no_tab(&call.hub, &call.session));
+            call.note(call.why_no_tab());
         }
 
         let total = entries.len();
@@ -85,29 +87,30 @@ fn is_error(ring: Ring) -> bool {
     ring.failed && matches!(ring.kind, Kind::Process | Kind::Build | Kind::Custom)
 }
 
-fn read(hub: &Hub, source: &Source, is_wanted: impl Fn(Ring) -> bool) -> Vec<Arc<Entry>> {
-    let mut entries = hub.journal.read(source, is_wanted);
+fn read(call: &Call, source: &Source, is_wanted: impl Fn(Ring) -> bool) -> Vec<Arc<Entry>> {
+    let mut entries = call.journal().read(source, is_wanted);
     if !matches!(source, Source::Tab(_)) {
-        let state = hub.state();
-        entries.retain(|entry| !matches!(&entry.event, Event::Http(http) if proxies::is_hidden(&state, &http.url)));
+        call.remove_hidden_traffic(&mut entries);
     }
     entries
 }
 
 /// The newest lines that fit, the newest failures with their source line.
 async fn listing(call: &Call, tab: Option<&Tab>, entries: &[Arc<Entry>], limit: usize, total: usize) -> Reply {
-    let mut lookup = tab.map(|tab| Lookup::new(&call.hub, tab));
+    let mut lookup = tab.map(|tab| call.lookup(tab));
+    let redactor = call.redactor();
     let origin = tab.map_or("", |tab| tab.origin.as_str());
-    let (mut lines, mut room, mut places_left) = (Vec::new(), BODY_LIMIT, PLACES_TOLD);
+    let (mut lines, mut budget, mut places_left) = (Vec::new(), Budget::new(BODY_LIMIT), MAX_PLACES);
     for entry in entries.iter().rev().take(limit) {
-        let mut line = line::of(entry, origin);
+        let mut line = timeline::of(entry, origin);
         if let Some(lookup) = lookup.as_mut().filter(|_| entry.is_failure() && places_left > 0) {
             places_left -= 1;
-            line.extend(lookup.blame(entry).await.map(|place| format!("  from {}", one_line(&place.to_string()))));
+            line.extend(lookup.blame(entry).await.map(|place| format!("  from {}", one_line(&place::short(&place)))));
         }
-        let line = call.hub.redactor.text(&line).into_owned();
-        let Some(left) = room.checked_sub(line.len() + TIME_BYTES) else { break };
-        room = left;
+        let line = redactor.text(&line).into_owned();
+        if !budget.take(line.len() + TIME_BYTES) {
+            break;
+        }
         lines.push((entry.ts, line));
     }
 
@@ -120,9 +123,8 @@ async fn listing(call: &Call, tab: Option<&Tab>, entries: &[Arc<Entry>], limit: 
         }
     };
     let failures = entries[..entries.len() - lines.len()].iter().filter(|entry| entry.is_failure()).count();
-    match paging_notice(call.offset, lines.len(), total) {
-        Some(notice) if failures > 0 => reply.left_out(format!("{notice} Failures among them: {failures}.")),
-        Some(notice) => reply.left_out(notice),
-        None => reply,
-    }
+    let notice = Paging { offset: call.offset, shown: lines.len(), total, unit: "entries" }.notice(Order::NewestFirst);
+    reply.left_out(
+        notice.map(|notice| if failures > 0 { format!("{notice} Failures among them: {failures}.") } else { notice }),
+    )
 }

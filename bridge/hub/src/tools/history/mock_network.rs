@@ -1,4 +1,4 @@
-use std::{collections::BTreeMap, time::Duration};
+use std::collections::BTreeMap;
 
 use anyhow::{Context, Result, ensure};
 use hyper::{
@@ -9,12 +9,9 @@ use schemars::JsonSchema;
 use serde::{Deserialize, de::IgnoredAny};
 use serde_json::{Value, json};
 use tabwire_protocol::wire::mocks::{Mock, MockCount, Outcome, Stub};
+use tabwire_redact::text::quote;
 
-use crate::{
-    reply::Reply,
-    text::quote,
-    tools::{Call, Effect, Tool},
-};
+use crate::tools::{context::Call, definition::Tool, info::Effect, reply::Reply};
 
 const LONGEST_URL: usize = 2000;
 const LONGEST_DELAY_MS: u32 = 120_000;
@@ -47,7 +44,7 @@ impl Tool for MockNetwork {
     async fn run(self, call: &Call) -> Result<Reply> {
         let mock = self.checked()?;
         let tab = call.tab().await?;
-        let MockCount { active } = call.ask(&tab, Self::NAME, &mock, Duration::ZERO).await?;
+        let MockCount { active } = call.ask(&tab, &mock).await?;
         Ok(Reply::json(json!({ "active": active })))
     }
 }

@@ -1,6 +1,5 @@
 //! Tools that read the journal, and the one that mocks what it records.
 
-pub mod event_text;
 mod export;
 mod filter;
 #[cfg(test)]
@@ -8,12 +7,10 @@ mod fuzz;
 mod get_console_logs;
 mod get_network_requests;
 mod get_timeline;
-mod har;
-mod line;
 mod mock_network;
-mod page;
+mod ranked_page;
 
-use super::Definition;
+use super::definition::Definition;
 
 pub fn tools() -> Vec<Definition> {
     vec![

@@ -1,9 +1,11 @@
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use crate::{
+use crate::tools::{
+    context::Call,
+    definition::Tool,
+    info::{Effect, Scope},
     reply::Reply,
-    tools::{Call, Effect, Scope, Tool},
 };
 
 /// Also the server's `instructions`. Clients cut those at 2 KB, and some weigh only the first 512 characters.

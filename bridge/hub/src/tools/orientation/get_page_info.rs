@@ -1,10 +1,13 @@
 use schemars::JsonSchema;
 use serde::Deserialize;
-use serde_json::{Map, Value};
+use tabwire_protocol::wire::reading::{self, JsonObject};
 
-use crate::{
+use crate::tools::{
+    context::Call,
+    definition::Tool,
+    format::tabs::server,
+    info::{Effect, Scope},
     reply::Reply,
-    tools::{Call, Effect, Scope, Tool},
 };
 
 #[derive(Deserialize, JsonSchema)]
@@ -18,8 +21,8 @@ impl Tool for GetPageInfo {
 
     async fn run(self, call: &Call) -> anyhow::Result<Reply> {
         let tab = call.tab().await?;
-        let mut info: Map<String, Value> = call.read(&tab, Self::NAME, &()).await?;
-        info.insert("server".into(), super::server(&call.session));
+        let JsonObject(mut info) = call.read(&tab, &reading::GetPageInfo).await?;
+        info.insert("server".into(), server(&call.session));
         Ok(Reply::json(info.into()))
     }
 }

@@ -1,17 +1,18 @@
-use std::{borrow::Cow, collections::HashMap, sync::LazyLock};
-
-use anyhow::ensure;
-use regex::{Captures, Regex};
+use anyhow::bail;
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::json;
-use tabwire_protocol::wire::reading::{Markup, Query};
+use tabwire_protocol::wire::reading;
 
-use super::SECRET_KIND;
-use crate::{
-    redact::Redactor,
+use crate::tools::{
+    context::Call,
+    definition::Tool,
+    format::{
+        fields::mask_fields,
+        paging::{Order, Paging},
+    },
+    info::{Effect, Scope},
     reply::Reply,
-    tools::{Call, Effect, Scope, Tool},
 };
 
 /// Bytes of markup in one reply.
@@ -30,51 +31,23 @@ impl Tool for GetHtml {
     const PAGED: bool = true;
 
     async fn run(self, call: &Call) -> anyhow::Result<Reply> {
-        let (tab, offset, redactor) = (call.tab().await?, call.offset, &call.hub.redactor);
-        let markup: Markup = call.read(&tab, Self::NAME, &Query { selector: self.selector, offset }).await?;
+        let (tab, offset, redactor) = (call.tab().await?, call.offset, &call.redactor());
+        let markup = call.read(&tab, &reading::GetHtml { selector: self.selector }).await?;
         let masked = mask_fields(redactor, &markup.html, &markup.secrets);
         // Offsets count in the redacted whole, so that no secret lies across two replies.
         let html = redactor.text(&masked);
         let total = html.len();
-        ensure!(
-            offset == 0 || offset < total,
-            "The markup has only {total} bytes, so offset={offset} is past the end."
-        );
         let start = html.floor_char_boundary(offset);
         let end = html.floor_char_boundary(start + MARKUP_LIMIT);
-
+        let paging =
+            Paging { offset: if offset < total { start } else { offset }, shown: end - start, total, unit: "bytes" };
+        if let Some(problem) = paging.past_the_end() {
+            bail!(problem);
+        }
         let body = json!({ "tag": markup.tag, "html": html[start..end], "truncated": end < total || markup.truncated });
         // JSON spells a byte with at most six.
         let reply = Reply::json(body).with_body_limit(7 * MARKUP_LIMIT);
-        Ok(match (end < total, markup.truncated) {
-            (true, _) => {
-                reply.left_out(format!("Showing bytes {} to {end} of {total}; offset={end} gives the next.", start + 1))
-            }
-            (false, true) => {
-                reply.left_out("The page sent only this much of the markup. Select a smaller element for the rest.")
-            }
-            (false, false) => reply,
-        })
+        let cut_by_page = "The page sent only this much of the markup. Select a smaller element for the rest.";
+        Ok(reply.left_out(paging.notice(Order::Sequence).or(markup.truncated.then(|| cut_by_page.into()))))
     }
-}
-
-/// Replaces each field's value that is one of `secrets`. The redactor alone would pass one as plain as "1234".
-pub fn mask_fields<'a>(redactor: &Redactor, html: &'a str, secrets: &[String]) -> Cow<'a, str> {
-    static FIELD_VALUE: LazyLock<Regex> = LazyLock::new(|| {
-        let attribute = r#"(?: [^ =>]+="[^"]*")"#;
-        let pattern =
-            format!(r#"(<(?:input|[a-z0-9]+-[a-z0-9-]*){attribute}*? value=")([^"]*)|(<textarea{attribute}*>)([^<]*)"#);
-        Regex::new(&pattern).expect("the pattern is valid")
-    });
-    if secrets.is_empty() {
-        return html.into();
-    }
-    let marks: HashMap<&str, String> =
-        secrets.iter().map(|secret| (&**secret, redactor.mark(SECRET_KIND, secret))).collect();
-    FIELD_VALUE.replace_all(html, |field: &Captures| {
-        let (_, [start, written]) = field.extract();
-        let entities = [("&quot;", "\""), ("&lt;", "<"), ("&gt;", ">"), ("&nbsp;", "\u{a0}"), ("&amp;", "&")];
-        let value = entities.iter().fold(written.to_owned(), |value, (entity, text)| value.replace(entity, text));
-        format!("{start}{}", marks.get(&*value).filter(|mark| **mark != value).map_or(written, |mark| mark))
-    })
 }

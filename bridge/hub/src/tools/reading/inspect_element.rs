@@ -1,13 +1,17 @@
 use anyhow::ensure;
 use serde_json::{Map, Value};
-use tabwire_protocol::wire::reading::Inspect;
+use tabwire_protocol::wire::reading::{Inspect, Inspection};
+use tabwire_redact::Redactor;
 
-use super::{TEXT_SHOWN, mask, shorten};
-use crate::{
-    redact::Redactor,
+use crate::tools::{
+    context::Call,
+    definition::Tool,
+    format::{
+        fields::{TEXT_SHOWN, mask, shorten},
+        sources::SourceLines,
+    },
+    info::{Effect, Scope},
     reply::Reply,
-    sources::Lookup,
-    tools::{Call, Effect, Scope, Tool},
 };
 
 const MAX_PROPERTIES: usize = 100;
@@ -22,13 +26,11 @@ impl Tool for Inspect {
 
     async fn run(self, call: &Call) -> anyhow::Result<Reply> {
         ensure!(self.properties.len() <= MAX_PROPERTIES, "Ask for at most {MAX_PROPERTIES} properties at a time.");
-        let (tab, redactor) = (call.tab().await?, &call.hub.redactor);
-        let mut fields: Map<String, Value> = call.read(&tab, "inspect", &self).await?;
-        let is_secret = fields.shift_remove("secret") == Some(true.into());
-        let explanation = fields.shift_remove("explanation").and_then(|it| serde_json::from_value(it).ok());
+        let (tab, redactor) = (call.tab().await?, &call.redactor());
+        let Inspection { secret, explanation, fields } = call.read(&tab, &self).await?;
         let mut inspection = Value::from(fields);
 
-        if is_secret || looks_secret(redactor, &inspection) {
+        if secret == Some(true) || looks_secret(redactor, &inspection) {
             for path in ["/state/value", "/attributes/value"] {
                 mask(redactor, inspection.pointer_mut(path));
             }
@@ -40,15 +42,13 @@ impl Tool for Inspect {
                 shorten(redactor, Some(value), VALUE_SHOWN);
             }
         }
-        let sources = match explanation {
-            Some(explanation) => Lookup::new(&call.hub, &tab).explanation(&explanation).await,
-            None => Vec::new(),
-        };
+        let mut sources = SourceLines { lookup: &mut call.lookup(&tab), redactor };
+        let sources = sources.explanation(&explanation.unwrap_or_default()).await;
         Ok(Reply::json(inspection).notes(sources))
     }
 }
 
-/// Feedthrough's script does not say which fields are secret, so the redactor judges by their attributes.
+/// Not every driver says which fields are secret, so the redactor judges by their attributes.
 fn looks_secret(redactor: &Redactor, inspection: &Value) -> bool {
     let attribute = |name: &str| inspection["attributes"][name].as_str().unwrap_or_default();
     let Some(value) = inspection["state"]["value"].as_str() else { return false };

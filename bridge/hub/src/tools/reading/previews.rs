@@ -1,18 +1,21 @@
 //! Changes to the live page that are saved nowhere, and their undoing.
 
-use std::time::Duration;
-
 use anyhow::{Result, ensure};
 use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
 use serde_json::{Map, Value};
-use tabwire_protocol::wire::reading::{SetAttribute, SetStyle, SetText};
+use tabwire_protocol::wire::{
+    commands::PageCommand,
+    reading::{self, JsonObject, SetAttribute, SetStyle, SetText},
+};
+use tabwire_redact::text::quote;
 
-use super::mask;
-use crate::{
+use crate::tools::{
+    context::Call,
+    definition::Tool,
+    format::fields::mask,
+    info::{Effect, Scope},
     reply::Reply,
-    text::quote,
-    tools::{Call, Effect, Scope, Tool},
 };
 
 const NOTE: &str = "A preview: not saved to source, and gone after a reload or reset_overrides. Tell the user so.";
@@ -38,7 +41,7 @@ impl Tool for SetStyle {
             ensure!(value.is_string() || value.is_number(), "Give the value of {} as a string.", quote(name, 60));
             check_length(value.as_str())?;
         }
-        Ok(Reply::json(change(call, Self::NAME, &self, NOTE).await?.into()))
+        Ok(Reply::json(change(call, &self, NOTE).await?.into()))
     }
 }
 
@@ -50,9 +53,9 @@ impl Tool for SetAttribute {
 
     async fn run(self, call: &Call) -> Result<Reply> {
         check_length(self.value.as_deref())?;
-        let mut result = change(call, Self::NAME, &self, NOTE).await?;
+        let mut result = change(call, &self, NOTE).await?;
         if result.shift_remove("secret") == Some(true.into()) {
-            mask(&call.hub.redactor, result.get_mut("value"));
+            mask(&call.redactor(), result.get_mut("value"));
         }
         let name = self.name.to_ascii_lowercase();
         if FRAMEWORK_ATTRIBUTES.contains(&&*name) || name.starts_with("aria-") || name == "data-state" {
@@ -71,7 +74,7 @@ impl Tool for SetText {
 
     async fn run(self, call: &Call) -> Result<Reply> {
         check_length(Some(&self.text))?;
-        let mut result = change(call, Self::NAME, &self, NOTE).await?;
+        let mut result = change(call, &self, NOTE).await?;
         result
             .entry("frameworkWarning")
             .or_insert("A framework will likely overwrite this text at its next render.".into());
@@ -90,19 +93,18 @@ impl Tool for ResetOverrides {
 
     async fn run(self, call: &Call) -> Result<Reply> {
         let note = "Whatever the app has changed since a preview keeps the app's value.";
-        Ok(Reply::json(change(call, Self::NAME, &(), note).await?.into()))
+        Ok(Reply::json(change(call, &reading::ResetOverrides, note).await?.into()))
     }
 }
 
-/// Feedthrough's script brings a note of its own.
+/// A note that the page brings is kept.
 async fn change(
     call: &Call,
-    action: &str,
-    arguments: &(impl Serialize + Sync),
+    command: &impl PageCommand<Output = JsonObject>,
     note: &str,
 ) -> Result<Map<String, Value>> {
     let tab = call.tab().await?;
-    let mut result: Map<String, Value> = call.ask(&tab, action, arguments, Duration::ZERO).await?;
+    let JsonObject(mut result) = call.ask(&tab, command).await?;
     result.entry("note").or_insert(note.into());
     Ok(result)
 }

@@ -1,13 +1,13 @@
 use schemars::JsonSchema;
 use serde::Deserialize;
-use serde_json::Value;
-use tabwire_protocol::wire::reading::{Matches, Query};
+use tabwire_protocol::wire::reading::{self, Matches};
 
-use super::{TEXT_SHOWN, shorten};
-use crate::{
+use crate::tools::{
+    context::Call,
+    definition::Tool,
+    format::fields::{TEXT_SHOWN, shorten},
+    info::{Effect, Scope},
     reply::{Part, Reply},
-    tab::Script,
-    tools::{Call, Effect, Scope, Tool},
 };
 
 #[derive(Deserialize, JsonSchema)]
@@ -24,16 +24,11 @@ impl Tool for QueryDom {
 
     async fn run(self, call: &Call) -> anyhow::Result<Reply> {
         let tab = call.tab().await?;
-        let query = Query { selector: self.selector, offset: call.offset };
-        let Matches { total, mut elements } = match tab.script {
-            Script::Tabwire => call.read(&tab, Self::NAME, &query).await?,
-            Script::Feedthrough => {
-                let all: Vec<Value> = call.read(&tab, Self::NAME, &query).await?;
-                Matches { total: all.len(), elements: all.into_iter().skip(call.offset).collect() }
-            }
-        };
+        let query = reading::QueryDom { selector: self.selector, offset: call.offset };
+        let Matches { total, mut elements } = call.read(&tab, &query).await?;
+        let redactor = call.redactor();
         for element in &mut elements {
-            shorten(&call.hub.redactor, element.get_mut("textContent"), TEXT_SHOWN);
+            shorten(&redactor, element.get_mut("textContent"), TEXT_SHOWN);
         }
         Ok(Reply::items(elements, Part { first: call.offset, total }))
     }

@@ -1,15 +1,14 @@
+use std::{sync::Arc, time::Duration};
+
 use anyhow::{Context, Result, ensure};
+use tabwire_browser::Document;
 use tabwire_protocol::wire::{
     events::{Event, ScreenshotEvent},
     reading::{LeftOut, Screenshot, TakeScreenshot},
 };
+use tabwire_redact::text::cut;
 
-use crate::{
-    clock,
-    reply::Reply,
-    text::cut,
-    tools::{Call, Effect, Tool, history::event_text},
-};
+use crate::tools::{context::Call, definition::Tool, format::event_text, info::Effect, reply::Reply};
 
 /// Clients refuse larger images once a conversation holds many.
 const LONGEST_SIDE: u32 = 2000;
@@ -24,24 +23,28 @@ impl Tool for TakeScreenshot {
     const EFFECT: Effect = Effect::Reads;
 
     async fn run(self, call: &Call) -> Result<Reply> {
-        let (tab, hub) = (call.tab().await?, &call.hub);
-        let Screenshot { image, width, height, scale, left_out } = call.read(&tab, Self::NAME, &self).await?;
+        let tab = call.tab().await?;
+        let (redactor, subject) = (call.redactor(), &self);
+        let take = |document: Arc<Document>| async move {
+            document.driver.screenshot(call.caller(Duration::ZERO), subject).await
+        };
+        let Screenshot { image, width, height, scale, left_out } = call.read_with(&tab, take).await?;
         let (mime_type, data) = (image.strip_prefix("data:").and_then(|url| url.split_once(";base64,")))
             .filter(|(mime_type, _)| matches!(*mime_type, "image/png" | "image/jpeg"))
             .context("The page sent no image. Try a smaller part of it, with a selector.")?;
         ensure!(width.max(height) <= LONGEST_SIDE, "The page sent an image over {LONGEST_SIDE} px. Reload the page.");
 
-        let selector = self.selector.as_deref().map(|selector| hub.redactor.text(selector).into_owned());
+        let selector = self.selector.as_deref().map(|selector| redactor.text(selector).into_owned());
         let taken = ScreenshotEvent { selector, full_page: self.full_page, width, height, scale };
         let summary = event_text::screenshot(&taken);
-        hub.journal.record(&tab.source(), clock::now(), Event::Screenshot(taken));
+        call.record(&tab, Event::Screenshot(taken));
 
         let advice =
             (scale < LEGIBLE_SCALE).then(|| "Text may be too small to read: give a selector for detail.".to_owned());
         let gaps = left_out
             .iter()
             .take(LEFT_OUT_SHOWN)
-            .map(|LeftOut { what, why }| format!("not drawn: {} ({})", hub.redactor.quote(what, 200), cut(why, 80)));
+            .map(|LeftOut { what, why }| format!("not drawn: {} ({})", redactor.quote(what, 200), cut(why, 80)));
         let more =
             (left_out.len() > LEFT_OUT_SHOWN).then(|| format!("not drawn: {} more", left_out.len() - LEFT_OUT_SHOWN));
         Ok(Reply::text([summary].into_iter().chain(advice).chain(gaps).chain(more)).image(data.into(), mime_type))

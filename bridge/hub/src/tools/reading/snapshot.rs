@@ -1,29 +1,24 @@
-use std::{
-    collections::VecDeque,
-    sync::atomic::{AtomicU64, Ordering},
-    time::{Duration, Instant},
-};
+use std::time::Instant;
 
 use anyhow::Result;
-use parking_lot::Mutex;
 use schemars::JsonSchema;
 use serde::Deserialize;
-use tabwire_protocol::wire::reading::{Snapshot, TakeSnapshot};
+use tabwire_protocol::wire::reading::TakeSnapshot;
+use tabwire_redact::text::quote;
 
-use super::outline::Outline;
-use crate::{
+use crate::tools::{
+    context::Call,
+    definition::Tool,
+    format::{outline::Outline, paging::count_fitting},
+    info::Effect,
     reply::{BODY_LIMIT, Part, Reply},
-    tab::Tab,
-    text::quote,
-    tools::{Call, Effect, Tool},
+};
+use crate::{
+    registry::Tab,
+    services::{CachedSnapshot, SnapshotKey},
 };
 
-const KEPT_COUNT: usize = 4;
-const KEPT_TIME: Duration = Duration::from_secs(60);
-/// More than a page can send in one snapshot, so that no page can use up the numbers.
-const MOST_NEW_REFS: u64 = 1 << 20;
-
-#[derive(Clone, PartialEq, Deserialize, JsonSchema)]
+#[derive(Deserialize, JsonSchema)]
 pub struct TakeOutline {
     selector: Option<String>,
     /// Only lines with this text
@@ -31,26 +26,6 @@ pub struct TakeOutline {
     /// Only controls
     #[serde(default)]
     interactive: bool,
-}
-
-/// The latest long snapshots, whose later pages need no new walk, and the count that keeps refs apart across tabs.
-#[derive(Default)]
-pub struct Snapshots {
-    kept: Mutex<VecDeque<(Subject, Taken)>>,
-    next_ref: AtomicU64,
-}
-
-#[derive(PartialEq)]
-struct Subject {
-    session: String,
-    document: Option<String>,
-    arguments: TakeOutline,
-}
-
-struct Taken {
-    at: Instant,
-    lines: Vec<String>,
-    truncated: bool,
 }
 
 impl Tool for TakeOutline {
@@ -61,43 +36,46 @@ impl Tool for TakeOutline {
     const PAGED: bool = true;
 
     async fn run(self, call: &Call) -> Result<Reply> {
-        let (tab, snapshots) = (call.tab().await?, &call.hub.snapshots);
-        let document = tab.link().map(|link| link.document.clone());
-        let subject = Subject { session: call.session.name.clone(), document, arguments: self.clone() };
+        let (tab, snapshots) = (call.tab().await?, call.snapshots());
+        let document = tab.document().map(|document| document.id.clone());
+        let key = SnapshotKey {
+            session: call.session.name.clone(),
+            document,
+            selector: self.selector.clone(),
+            find: self.find.clone(),
+            interactive: self.interactive,
+        };
         // After any other call the agent expects to see what that call did.
         let continues =
             call.offset > 0 && call.session.latest_calls().last().is_some_and(|last| last.tool == Self::NAME);
-        let taken = match snapshots.remove(&subject).filter(|_| continues) {
+        let taken = match snapshots.remove(&key).filter(|_| continues) {
             Some(taken) => taken,
             None => self.take(call, &tab).await?,
         };
 
-        let mut bytes = 0;
-        let rest = taken.lines.iter().skip(call.offset);
-        let lines = rest.take_while(|line| {
-            bytes += line.len();
-            bytes - line.len() <= BODY_LIMIT
-        });
-        let reply = Reply::lines(lines.cloned().collect(), Part { first: call.offset, total: taken.lines.len() });
+        let rest = taken.lines.get(call.offset..).unwrap_or_default();
+        let lines = &rest[..count_fitting(rest.iter().map(|line| line.len() + 1), BODY_LIMIT + 1)];
+        let is_long = rest.iter().map(String::len).sum::<usize>() > BODY_LIMIT / 2;
+        let reply = Reply::lines(lines.to_vec(), Part { first: call.offset, total: taken.lines.len() });
         if taken.truncated {
             call.note(
                 "The page is too large for one snapshot, and its end is missing. Give a selector to see that part.",
             );
         }
-        if bytes > BODY_LIMIT / 2 {
-            snapshots.keep(subject, taken);
+        if is_long {
+            snapshots.keep(key, taken);
         }
         Ok(reply)
     }
 }
 
 impl TakeOutline {
-    async fn take(&self, call: &Call, tab: &Tab) -> Result<Taken> {
-        let (next_ref, redactor) = (&call.hub.snapshots.next_ref, &call.hub.redactor);
+    async fn take(&self, call: &Call, tab: &Tab) -> Result<CachedSnapshot> {
+        let (snapshots, redactor) = (call.snapshots(), &call.redactor());
         let selector = self.selector.clone().filter(|selector| !selector.is_empty());
-        let command = TakeSnapshot { selector, first_ref: next_ref.load(Ordering::Relaxed) };
-        let snapshot: Snapshot = call.read(tab, Self::NAME, &command).await?;
-        next_ref.fetch_max(snapshot.next_ref.min(command.first_ref + MOST_NEW_REFS), Ordering::Relaxed);
+        let command = TakeSnapshot { selector, first_ref: snapshots.first_free_ref() };
+        let snapshot = call.read(tab, &command).await?;
+        snapshots.note_refs(command.first_ref, snapshot.next_ref);
 
         let mut outline = Outline::new(snapshot.pieces, redactor);
         if self.interactive {
@@ -116,21 +94,6 @@ impl TakeOutline {
             let [title, url] = [&snapshot.title, &snapshot.url].map(|text| redactor.quote(text, 300));
             lines.insert(0, format!("page {title} {url}"));
         }
-        Ok(Taken { at: Instant::now(), lines, truncated: snapshot.truncated })
-    }
-}
-
-impl Snapshots {
-    fn remove(&self, subject: &Subject) -> Option<Taken> {
-        let mut kept = self.kept.lock();
-        kept.retain(|(_, taken)| taken.at.elapsed() < KEPT_TIME);
-        let index = kept.iter().position(|(other, _)| other == subject)?;
-        kept.remove(index).map(|(_, taken)| taken)
-    }
-
-    fn keep(&self, subject: Subject, taken: Taken) {
-        let mut kept = self.kept.lock();
-        kept.push_front((subject, taken));
-        kept.truncate(KEPT_COUNT);
+        Ok(CachedSnapshot { taken_at: Instant::now(), lines, truncated: snapshot.truncated })
     }
 }

@@ -3,7 +3,7 @@
 mod proc;
 mod proxy;
 
-use super::Definition;
+use super::definition::Definition;
 
 pub fn tools() -> Vec<Definition> {
     vec![Definition::of::<proxy::ProxyTool>(), Definition::of::<proc::Proc>()]

@@ -9,13 +9,16 @@ use regex::RegexBuilder;
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::{Map, Value, json};
+use tabwire_redact::text::{cut, quote};
 use tabwire_supervisor::Script;
 
-use crate::{
-    processes::{DevProcess, scripts},
+use crate::services::{processes::DevProcess, project_scripts};
+use crate::tools::{
+    context::Call,
+    definition::Tool,
+    format::paging::{Order, Paging, count_fitting},
+    info::{Effect, Scope},
     reply::{Part, Reply},
-    text::{cut, quote},
-    tools::{Call, Effect, Scope, Tool},
 };
 
 const START_LIMIT: Duration = Duration::from_secs(40);
@@ -72,7 +75,7 @@ impl Tool for Proc {
             Action::Output => self.output(call),
             Action::Stop => {
                 let process = self.find(call)?;
-                process.stop(&call.hub).await?;
+                call.processes().stop(&process).await?;
                 Ok(Reply::json(json!({ "id": process.id, "stopped": true })))
             }
             Action::List => {
@@ -90,8 +93,8 @@ impl Proc {
     }
 
     async fn detect(&self, call: &Call) -> Result<Reply> {
-        let (_, project) = scripts::detect(&call.session, self.path()).await?;
-        let text = |script: &Script| call.hub.redactor.cut(&script.text, 200).into();
+        let (_, project) = project_scripts::detect(&call.session, self.path()).await?;
+        let text = |script: &Script| call.redactor().cut(&script.text, 200).into();
         let scripts: Map<_, _> = project.scripts.iter().map(|script| (script.name.clone(), text(script))).collect();
         let proxies: Map<_, _> = project.proxies.into_iter().map(|proxy| (proxy.name, proxy.target.into())).collect();
         if scripts.is_empty() {
@@ -106,7 +109,7 @@ impl Proc {
     }
 
     async fn start(&self, call: &Call) -> Result<Reply> {
-        let (folder, project) = scripts::detect(&call.session, self.path()).await?;
+        let (folder, project) = project_scripts::detect(&call.session, self.path()).await?;
         ensure!(!project.scripts.is_empty(), NO_SCRIPTS);
         let by_id = self.id.as_deref().filter(|id| project.script(Some(id)).is_some());
         let name = given(&self.script).or(by_id);
@@ -127,7 +130,7 @@ impl Proc {
             None => script.name.clone(),
         };
         let id = given(&self.id).map_or_else(|| cut(&usual_id, MAX_NAME).into(), String::from);
-        Ok(once_up(call, &*scripts::start(&call.hub, &call.session, id, script)?).await)
+        Ok(once_up(call, &*call.processes().start(&call.session, id, script).await?).await)
     }
 
     async fn restart(&self, call: &Call) -> Result<Reply> {
@@ -137,12 +140,12 @@ impl Proc {
         };
         let session = if process.project() == call.session.project.as_ref() { &call.session } else { &process.starter };
         // The script may have been edited since.
-        let (_, project) = scripts::detect(session, &earlier.directory).await?;
+        let (_, project) = project_scripts::detect(session, &earlier.directory).await?;
         let current = project.scripts.iter().find(|it| it.name == earlier.name && it.directory == earlier.directory);
         let (pty, labels) = (self.pty.unwrap_or(earlier.pty), earlier.labels.clone());
         let script = Script { pty, labels, ..current.unwrap_or(earlier).clone() };
         process.end().await?;
-        Ok(once_up(call, &*scripts::start(&call.hub, session, process.id.clone(), script)?).await)
+        Ok(once_up(call, &*call.processes().start(session, process.id.clone(), script).await?).await)
     }
 
     fn output(&self, call: &Call) -> Result<Reply> {
@@ -159,14 +162,8 @@ impl Proc {
         let matching: Vec<_> = lines.into_iter().map(|(_, line)| line).filter(|line| pattern.is_match(line)).collect();
 
         let end = matching.len().saturating_sub(call.offset);
-        let (mut first, mut bytes) = (end, 0);
-        while let Some(line) = matching[..first].last() {
-            bytes += Value::from(*line).to_string().len();
-            if bytes > OUTPUT_BYTES && first < end {
-                break;
-            }
-            first -= 1;
-        }
+        let sizes = matching[..end].iter().rev().map(|line| Value::from(*line).to_string().len());
+        let first = end - count_fitting(sizes, OUTPUT_BYTES);
         if output.truncated {
             call.note("Older lines were dropped: each stream keeps its latest 256 KB.");
         }
@@ -175,15 +172,13 @@ impl Proc {
             "id": process.id, "running": !view.has_ended, "exitCode": view.exit_code,
             "truncated": output.truncated || first > 0, "output": matching[first..end].join("\n"),
         })));
-        let next = matching.len() - first;
-        let notice =
-            format!("{first} earlier lines were left out. Narrow with match, or offset={next} gives those before.");
-        Ok(if first > 0 { reply.left_out(notice) } else { reply })
+        let paging = Paging { offset: call.offset, shown: end - first, total: matching.len(), unit: "lines" };
+        Ok(reply.left_out(paging.notice(Order::NewestFirst)))
     }
 
     fn in_view(&self, call: &Call) -> Vec<Arc<DevProcess>> {
         let has_label = |process: &DevProcess, label| labels(process).iter().any(|own| own == label);
-        let mut all = call.hub.processes.all();
+        let mut all = call.processes().all();
         all.retain(|process| self.global || process.project() == call.session.project.as_ref());
         all.retain(|process| given(&self.label).is_none_or(|label| has_label(process, label)));
         all

@@ -5,13 +5,17 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::{Value, json};
 use tabwire_proxy::Target;
+use tabwire_redact::text::quote;
 
-use crate::{
-    processes,
-    proxies::{self, Options, RunningProxy},
+use crate::services::{
+    project_scripts::named_proxy,
+    proxies::{Options, RunningProxy},
+};
+use crate::tools::{
+    context::Call,
+    definition::Tool,
+    info::{Effect, Scope},
     reply::{Part, Reply},
-    text::quote,
-    tools::{Call, Effect, Scope, Tool},
 };
 
 #[derive(Deserialize, JsonSchema)]
@@ -48,7 +52,7 @@ impl Tool for ProxyTool {
             Action::List => {
                 let proxies: Vec<_> = self.in_view(call).iter().map(|proxy| self.listed(proxy)).collect();
                 let part = Part { first: 0, total: proxies.len() };
-                Ok(Reply::items(proxies, part).notes(call.hub.proxies.problems()))
+                Ok(Reply::items(proxies, part).notes(call.proxies().problems()))
             }
         }
     }
@@ -61,11 +65,11 @@ impl ProxyTool {
             .as_deref()
             .context("start needs a target: the dev server's URL, such as http://localhost:3000.")?;
         let options = Options { port: self.port, ..Options::default() };
-        let proxy = proxies::start(&call.hub, &call.session, target, options).await?;
+        let proxy = call.proxies().start(&call.session, target, options).await?;
         if let Some(taken) = self.port.filter(|&port| port != 0 && port != proxy.origin.port()) {
             call.note(format!("Port {taken} was not free, so the proxy took the next."));
         }
-        if !call.hub.state().permits(Some(&call.session), &proxy.origin) {
+        if !call.permits(&proxy.origin) {
             call.note(format!("The user will be asked to allow {} when it is opened.", proxy.origin));
         }
         let address = proxy.address();
@@ -74,7 +78,7 @@ impl ProxyTool {
 
     async fn stop(&self, call: &Call) -> Result<Reply> {
         let wanted = self.target.as_deref().context("stop needs a target: an id or URL that list shows.")?;
-        let named = processes::named_proxy(&call.session, wanted).ok().flatten();
+        let named = named_proxy(&call.session, wanted).await.ok().flatten();
         let origin = named
             .as_ref()
             .map_or(wanted, |named| &named.target)
@@ -92,12 +96,12 @@ impl ProxyTool {
                 quote(wanted, 200)
             )
         })?;
-        proxies::end(&call.hub, &proxy).await;
+        call.proxies().stop(&proxy).await;
         Ok(Reply::json(json!({ "id": proxy.id, "stopped": true })))
     }
 
     fn in_view(&self, call: &Call) -> Vec<Arc<RunningProxy>> {
-        let mut proxies = call.hub.proxies.all();
+        let mut proxies = call.proxies().all();
         proxies.retain(|proxy| self.global || proxy.belongs_to(&call.session));
         proxies
     }

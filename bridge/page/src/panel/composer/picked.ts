@@ -17,6 +17,6 @@ export async function picked(element: Element): Promise<PickedElement> {
 }
 
 export function markupOf(element: Element): Markup {
-  const markup = getHtml({ selector: selectorOf(element), offset: 0 });
+  const markup = getHtml({ selector: selectorOf(element) });
   return { ...markup, html: clip(markup.html, MARKUP_SENT) };
 }

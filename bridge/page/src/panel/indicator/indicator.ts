@@ -12,7 +12,7 @@ import { Layer } from "./layer";
 /** Commands that neither use the focus nor test what is on top. */
 const IGNORES_MODAL = /^(sync|show_user|wait_for|get_page_info|audit|screenshot)$/;
 /** Commands that send input to the app, which must have the focus for it. */
-const GIVES_INPUT = /^(perform|settle)$/;
+const GIVES_INPUT = /^(perform|collect_when_settled)$/;
 /** Most commands take a few milliseconds, which nobody would see. */
 const ACTIVITY_SHOWN_MS = 1200;
 const SAVED_VERSION = 1;

@@ -1,0 +1,28 @@
+//! Sessions, ports, tabs and origins. They decide about each other, so one lock guards them all.
+
+use std::{
+    collections::{BTreeMap, BTreeSet, HashSet},
+    path::PathBuf,
+    sync::Arc,
+};
+
+use super::{
+    approval::ApprovalRequest, origin::Origin, pauses::PausedTabs, session::Session, settings::Settings, tab::Tab,
+};
+
+#[derive(Default)]
+pub struct Registry {
+    pub settings: Settings,
+    /// Why the settings file cannot be read.
+    pub settings_problem: Option<String>,
+    pub paused_tabs: PausedTabs,
+    /// Oldest first.
+    pub sessions: Vec<Arc<Session>>,
+    /// Oldest first, with the closed ones whose history is kept.
+    pub tabs: Vec<Arc<Tab>>,
+    pub(super) projects_with_sessions: HashSet<PathBuf>,
+    /// The open ports. One that a session fell back to names its project, so that its tabs wait for the project's next session.
+    pub(super) ports: BTreeMap<u16, Option<PathBuf>>,
+    pub(super) allowed_once: BTreeSet<Origin>,
+    pub(super) approval_requests: Vec<ApprovalRequest>,
+}

@@ -1,0 +1,142 @@
+//! A proxy's exchanges, as entries of its project's journal.
+
+use std::{collections::BTreeMap, sync::Arc, time::UNIX_EPOCH};
+
+use hyper::header::{CONTENT_ENCODING, UPGRADE_INSECURE_REQUESTS};
+use tabwire_journal::{BODY_BYTES, CUT, Entry, Journal, Source};
+use tabwire_protocol::wire::events::{Event, HttpEvent};
+use tabwire_proxy::{Exchange, Message};
+use tabwire_redact::text::path_at;
+
+use super::request_dedup::{RequestDedup, SeenRequest};
+use crate::{
+    registry::{Origin, Registry, Route, Tab},
+    services::core::Core,
+};
+
+pub struct TrafficLog {
+    pub core: Arc<Core>,
+    pub route: Route,
+    dedup: RequestDedup,
+}
+
+impl TrafficLog {
+    pub fn new(core: Arc<Core>, route: Route) -> Self {
+        Self { core, route, dedup: RequestDedup::default() }
+    }
+
+    fn source(&self) -> Source {
+        Source::of_traffic(self.route.project.clone(), self.route.port)
+    }
+
+    pub fn record(&self, exchange: Exchange) {
+        let core = &self.core;
+        if is_hidden(&core.registry(), &exchange.url) {
+            return;
+        }
+        let ts = exchange.started.duration_since(UNIX_EPOCH).map_or(0, |since| since.as_millis() as u64);
+        let id = format!("proxy-{}", exchange.id);
+        let is_navigation = exchange.request.headers.contains_key(UPGRADE_INSECURE_REQUESTS);
+        if is_navigation || !exchange.is_from_page() {
+            core.journal.record(&self.source(), ts, event(id, exchange, is_navigation));
+            return;
+        }
+        let seen = SeenRequest::new(
+            id.clone(),
+            ts,
+            exchange.method.as_str(),
+            &core.redactor(self.route.project.as_deref()).text(&exchange.url),
+        );
+        self.dedup.proxy_saw(seen, || drop(core.journal.record(&self.source(), ts, event(id, exchange, false))));
+    }
+
+    /// For a target whose approval was withdrawn. Its pages and requests are kept under the proxy's origin, not its own.
+    pub fn forget(&self, origin: &Origin) {
+        let journal = &self.core.journal;
+        journal.withdraw(&self.source(), |entry| matches!(&entry.event, Event::Http(http) if is_at(&http.url, origin)));
+        for tab in self.core.registry().tabs.iter().filter(|tab| tab.origin == *origin) {
+            journal.withdraw(&tab.source(), |_| true);
+        }
+    }
+
+    /// The page's entry is the one to keep, since it knows the caller and the tab.
+    pub fn prefer_page_reports(&self, origin: &Origin, entries: &[Arc<Entry>]) {
+        for entry in entries {
+            if let Event::Http(http) = &entry.event
+                && is_at(&http.url, origin)
+                && let Some(duplicate) =
+                    self.dedup.page_saw(SeenRequest::new(http.id.clone(), entry.ts, &http.method, &http.url))
+            {
+                self.core.journal.withdraw_request(&self.source(), &duplicate);
+            }
+        }
+    }
+}
+
+/// Pausing a tab or denying an origin hides what it does, by this way too.
+pub fn is_hidden(registry: &Registry, url: &str) -> bool {
+    registry.tabs.iter().any(|tab| tab.is_paused() && tab.is_open() && is_at(url, &tab.origin))
+        || registry.settings.denied_origins.iter().any(|origin| is_at(url, origin) && registry.denies(origin))
+}
+
+/// What only a proxy saw at a tab's origin after `cursor`, such as form posts. Pages that loaded well are left out.
+pub fn seen_only_by_proxy(journal: &Journal, tab: &Tab, cursor: u64) -> Vec<Arc<Entry>> {
+    let route = tab.route();
+    let mut entries = journal.since(&Source::of_traffic(route.project, route.port), cursor);
+    entries.retain(|entry| {
+        let Event::Http(http) = &entry.event else { return false };
+        let is_page_load =
+            http.method == "GET" && http.request_headers.contains_key(UPGRADE_INSECURE_REQUESTS.as_str());
+        is_at(&http.url, &tab.origin) && (entry.is_failure() || !is_page_load)
+    });
+    entries
+}
+
+fn is_at(url: &str, origin: &Origin) -> bool {
+    path_at(url, origin.as_str()).is_some()
+}
+
+fn event(id: String, exchange: Exchange, is_navigation: bool) -> Event {
+    let Exchange { method, url, request, response, duration, error, .. } = exchange;
+    let (status, response) = response.unzip();
+    let response = response.unwrap_or_default();
+    // Each reload would cost an agent thousands of tokens for what `get_html` shows better.
+    let is_shown_page = is_navigation && status.is_some_and(|status| status.is_success()) && response.size > 0;
+    Event::Http(HttpEvent {
+        id,
+        method: method.to_string(),
+        url,
+        status: status.map(|status| status.as_u16()),
+        duration: duration.map(|duration| (duration.as_secs_f64() * 1e4).round() / 10.0),
+        error,
+        request_headers: headers(&request),
+        request_body: body(&request),
+        response_headers: headers(&response),
+        response_body: if is_shown_page {
+            Some(format!("[document, {} bytes]", response.size))
+        } else {
+            body(&response)
+        },
+        ..HttpEvent::default()
+    })
+}
+
+fn headers(message: &Message) -> BTreeMap<String, String> {
+    let joined = |name| {
+        let values = message.headers.get_all(name).iter().map(|value| String::from_utf8_lossy(value.as_bytes()));
+        values.collect::<Vec<_>>().join(", ")
+    };
+    // A browser's hints about itself are the same on every request.
+    let names = message.headers.keys().filter(|name| !name.as_str().starts_with("sec-ch-"));
+    names.map(|name| (name.to_string(), joined(name))).collect()
+}
+
+fn body(Message { headers, sample, size }: &Message) -> Option<String> {
+    let unit = if headers.contains_key(CONTENT_ENCODING) { "compressed" } else { "bytes" };
+    match String::from_utf8_lossy(sample) {
+        _ if *size == 0 => None,
+        _ if sample.contains(&0) => Some(format!("[binary, {size} bytes]")),
+        text if text.len() > BODY_BYTES => Some(format!("{text}{CUT}{size} {unit}]")),
+        text => Some(text.into_owned()),
+    }
+}

@@ -1,0 +1,60 @@
+//! Stores what the user decides, and then applies it: settings, origins and pauses.
+
+use std::sync::Arc;
+
+use anyhow::{Context, Result};
+use tabwire_protocol::control::Decision;
+use tabwire_redact::text::quote;
+
+use super::{hub::Hub, pause_file};
+use crate::registry::{Origin, Registry, Settings};
+
+impl Hub {
+    pub async fn change_settings(self: &Arc<Self>, change: impl FnOnce(&mut Settings) + Send + 'static) -> Result<()> {
+        self.store_and_apply(change, |_, _| {}).await
+    }
+
+    pub async fn decide_origin(self: &Arc<Self>, origin: Origin, decision: Decision) -> Result<()> {
+        if decision == Decision::AllowOnce {
+            self.change_rules(|registry| registry.decide(&origin, decision, true));
+            return Ok(());
+        }
+        let stored = origin.clone();
+        let store = move |settings: &mut Settings| settings.decide(&stored, decision);
+        self.store_and_apply(store, move |registry, is_stored| registry.decide(&origin, decision, is_stored)).await
+    }
+
+    /// `apply` runs under the same lock as the new settings take effect, and is told whether they were stored.
+    async fn store_and_apply(
+        self: &Arc<Self>,
+        store: impl FnOnce(&mut Settings) + Send + 'static,
+        apply: impl FnOnce(&mut Registry, bool) + Send + 'static,
+    ) -> Result<()> {
+        let hub = self.clone();
+        let job = move || {
+            let mut file = hub.settings_file.lock();
+            let stored = file.update(store);
+            hub.change_rules(|registry| {
+                file.copy_to(registry);
+                apply(registry, stored.is_ok());
+            });
+            stored
+        };
+        self.disk.run(job).await
+    }
+
+    pub async fn set_paused(self: &Arc<Self>, id: &str, paused: bool) -> Result<()> {
+        self.change_rules(|registry| -> Result<()> {
+            let tab = registry.tab(id).with_context(|| format!("there is no tab {}", quote(id, 20)))?.clone();
+            tab.set_paused(paused);
+            registry.paused_tabs.update(&tab);
+            Ok(())
+        })?;
+        let hub = self.clone();
+        let job = move || {
+            let tabs = hub.registry().paused_tabs.clone();
+            pause_file::write(&hub.home, tabs)
+        };
+        self.disk.run(job).await
+    }
+}

@@ -1,0 +1,7 @@
+//! All that a tool can reach. The hub itself stays private to this module.
+
+mod call;
+mod services;
+mod tab_choice;
+
+pub use self::call::Call;

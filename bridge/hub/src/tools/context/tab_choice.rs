@@ -1,0 +1,140 @@
+//! Which tab a call goes to.
+
+use std::{sync::Arc, time::Duration};
+
+use anyhow::{Context, Result, bail, ensure};
+use tabwire_browser::{ANSWER_TIME, Caller, CommandError};
+use tabwire_protocol::wire::reading::FlushEvents;
+use tabwire_redact::text::quote;
+use tokio::sync::watch;
+
+use super::call::Call;
+use crate::{
+    registry::Tab,
+    tools::{
+        format::tabs,
+        info::{Effect, Scope},
+    },
+};
+
+/// History is worth reading even while the page hangs, so a read waits only this long for the newest entries.
+const FLUSH_TIME: Duration = Duration::from_secs(4);
+
+impl Call {
+    /// The session's tabs, the active one first and the closed ones last.
+    pub fn tabs(&self) -> Vec<Arc<Tab>> {
+        self.hub.registry().tabs_of(&self.session)
+    }
+
+    /// Fires at least whenever a tab connects, goes or changes.
+    pub fn tab_changes(&self) -> watch::Receiver<()> {
+        self.hub.status_changes()
+    }
+
+    /// The connected tab that the call is for. A tool that does more than read has it to itself until the call ends.
+    pub async fn tab(&self) -> Result<Arc<Tab>> {
+        let tab = self.usable_tab().await?.with_context(|| self.why_no_tab())?;
+        if tab.document().is_none() {
+            bail!("{} {}", self.closed_notice(&tab), self.why_no_tab());
+        }
+        if self.tool.effect != Effect::Reads && self.action_lock.lock().is_none() {
+            let guard = tokio::time::timeout(ANSWER_TIME, tab.action_lock.clone().lock_owned()).await.ok();
+            *self.action_lock.lock() =
+                Some(guard.context("The tab is still busy with another action. Try again when it ends.")?);
+        }
+        Ok(tab)
+    }
+
+    /// The tab whose journal the call is for, with all that it has logged so far. It may have closed.
+    pub async fn history_tab(&self) -> Result<Arc<Tab>> {
+        self.history_tab_if_any().await?.with_context(|| self.why_no_tab())
+    }
+
+    /// As [`Self::history_tab`], for tools that have something to say without one.
+    pub async fn history_tab_if_any(&self) -> Result<Option<Arc<Tab>>> {
+        let Some(tab) = self.usable_tab().await? else { return Ok(None) };
+        let Some(document) = tab.document() else {
+            ensure!(tab.capabilities.survives_reload, self.why_no_tab());
+            self.note(format!("{} This is its history.", self.closed_notice(&tab)));
+            return Ok(Some(tab));
+        };
+        match document.ask(Caller { session: &self.session.name, limit: FLUSH_TIME }, &FlushEvents).await {
+            Err(CommandError::Unresponsive(_)) => self.note(tabs::UNRESPONSIVE_HISTORY),
+            // What it had not delivered comes with the next document.
+            Err(CommandError::PageGone) => drop(self.read(&tab, &FlushEvents).await),
+            _ => {}
+        }
+        Ok(Some(tab))
+    }
+
+    /// Whether [`Self::tab`] has a connected tab to go to.
+    pub async fn has_tab(&self) -> Result<bool> {
+        Ok(self.wanted_tab.is_some() || self.choose_tab().await?.is_some_and(|tab| tab.document().is_some()))
+    }
+
+    /// Makes a tab the one that this call is in, and the one that the session last used.
+    pub fn use_tab(&self, tab: &Arc<Tab>) {
+        self.hub.set_last_tab(&self.session, tab);
+        *self.used_tab.lock() = Some(tab.clone());
+    }
+
+    /// After a hub restart, waits for the tab that the session was using, so that no call lands in another.
+    pub async fn wait_for_reconnecting_tabs(&self) {
+        let Some(deadline) = self.session.awaiting_tabs_until.filter(|until| until.elapsed().is_zero()) else { return };
+        let expected = self.wanted_tab.clone().or_else(|| Some(self.session.last_tab.lock().as_ref()?.0.clone()));
+        let has_returned = || {
+            // A tab that cannot keep its id may be the expected one under another.
+            let will_do = |tab: &Arc<Tab>| expected.is_none() || !tab.capabilities.survives_reload;
+            expected.as_ref().is_some_and(|id| self.hub.registry().tab(id).is_some()) || self.tabs().iter().any(will_do)
+        };
+        let mut changes = self.tab_changes();
+        while !has_returned() && tokio::time::timeout_at(deadline.into(), changes.changed()).await.is_ok() {}
+    }
+
+    pub fn why_no_tab(&self) -> String {
+        let proxies = self.hub.proxies.statuses();
+        let own_proxy = proxies.iter().rfind(|proxy| proxy.project.is_some() && proxy.project == self.session.project);
+        tabs::why_no_tab(&self.session, &self.pending_origins(), own_proxy)
+    }
+
+    async fn usable_tab(&self) -> Result<Option<Arc<Tab>>> {
+        let Some(tab) = self.choose_tab().await? else { return Ok(None) };
+        ensure!(!tab.is_paused(), tabs::paused(&tab.id));
+        ensure!(
+            tab.capabilities.all_tools || self.tool.scope == Scope::AnyTab || !tab.is_open(),
+            tabs::needs_own_script(self.tool.name, self.session.port)
+        );
+        self.use_tab(&tab);
+        Ok(Some(tab))
+    }
+
+    async fn choose_tab(&self) -> Result<Option<Arc<Tab>>> {
+        self.wait_for_reconnecting_tabs().await;
+        let mut changes = self.tab_changes();
+        loop {
+            let tabs = self.tabs();
+            let tab = match &self.wanted_tab {
+                Some(id) => (tabs.iter().find(|tab| tab.id == *id)).with_context(|| {
+                    format!("This session has no tab {}. connection_status lists its tabs.", quote(id, 20))
+                })?,
+                None if tabs.is_empty() => return Ok(None),
+                None => &tabs[0],
+            };
+            let was_open = tab.is_open();
+            let document = tokio::select! {
+                biased;
+                document = tab.settled_document() => document,
+                // While this one is away, the user may open or turn to another.
+                Ok(()) = changes.changed(), if self.wanted_tab.is_none() => continue,
+            };
+            // A tab that turns out to have closed gives way to the next.
+            if document.is_some() || !was_open || self.wanted_tab.is_some() {
+                return Ok(Some(tab.clone()));
+            }
+        }
+    }
+
+    fn closed_notice(&self, tab: &Tab) -> String {
+        tabs::closed(&self.redactor(), &tab.id, tab.presence().leaving.as_deref())
+    }
+}

@@ -1,0 +1,6 @@
+//! A snapshot, as an outline.
+
+mod lines;
+mod tree;
+
+pub use self::tree::Outline;

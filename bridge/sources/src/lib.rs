@@ -1,0 +1,30 @@
+//! From a stack, an element or a CSS rule to the line of the project that is to blame. When unsure, the file alone.
+//!
+//! It is handed a page's scripts and returns data. The wording is the caller's.
+
+mod cache;
+mod code;
+mod css;
+mod documents;
+mod element;
+mod fetch;
+mod ingest;
+mod lookup;
+mod names;
+mod page;
+mod place;
+mod project;
+mod rules;
+mod script;
+mod stack;
+mod template;
+mod versions;
+mod written;
+
+pub use self::{
+    cache::Sources,
+    element::ElementSource,
+    lookup::{AppStack, Lookup},
+    page::Page,
+    place::{Doubt, Place},
+};

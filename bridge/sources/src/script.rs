@@ -1,0 +1,55 @@
+//! A script as the hub fetched it, with what is needed to tell whether a page ran the same one.
+
+use std::collections::HashMap;
+
+use percent_encoding::percent_decode_str;
+use url::Url;
+
+use crate::{code::Code, fetch::may_fetch, names::path_of};
+
+/// How React names the frames of a server component, before the script's URL on the server.
+pub(crate) const REACT_SERVER: &str = "about://React/";
+
+pub(crate) struct Script {
+    pub code: Code,
+    pub evaluated: HashMap<String, Code>,
+    /// Absent where it says nothing: Vite rewrites a module's imports when other files change.
+    pub size: Option<usize>,
+    /// The last edit, of those that the server had taken in, to any file that went into it.
+    pub edited_at: u64,
+    pub fetched_at: u64,
+}
+
+impl Script {
+    pub fn weight(&self) -> usize {
+        self.evaluated.values().chain([&self.code]).map(Code::weight).sum()
+    }
+
+    /// Whether a page that loaded this URL at that time, with that size, got something else.
+    pub fn has_changed_since(&self, loaded_at: u64, size: Option<usize>) -> bool {
+        self.edited_at > loaded_at || self.size.zip(size).is_some_and(|(now, then)| now != then)
+    }
+
+    /// Of code that reached the page through the dev server's socket.
+    pub fn pushed(map: &str, text: Option<String>, at: u64) -> Option<Self> {
+        let code = Code::mapped(map.as_bytes(), None)?.served_as(text);
+        Some(Self { code, evaluated: HashMap::new(), size: None, edited_at: 0, fetched_at: at })
+    }
+}
+
+/// The URL to fetch for a script's URL in a stack, if the page may name it.
+pub(crate) fn address(page: &Url, name: &str) -> Option<Url> {
+    let Some((_, on_server)) = name.strip_prefix(REACT_SERVER).and_then(|rest| rest.split_once('/')) else {
+        return Url::parse(name).ok().filter(|url| may_fetch(page, url));
+    };
+    let mut url = page.join("/__nextjs_source-map").ok()?;
+    // React has encoded it, and added a counter.
+    let file = percent_decode_str(on_server.rsplit_once('?').map_or(on_server, |(file, _)| file)).decode_utf8_lossy();
+    url.query_pairs_mut().append_pair("filename", &file);
+    Some(url)
+}
+
+pub(crate) fn plain_path(url: &Url, is_html: bool) -> String {
+    let path = path_of(url.as_str(), None);
+    if is_html && (path.is_empty() || path.ends_with('/')) { path + "index.html" } else { path }
+}
