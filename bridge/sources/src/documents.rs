@@ -159,7 +159,7 @@ mod tests {
     use futures_util::FutureExt;
 
     use super::*;
-    use crate::sources::code::Code;
+    use crate::code::Code;
 
     fn key(id: &str) -> DocumentKey {
         ("tab".into(), id.into())
