@@ -1,14 +1,14 @@
 // The page script's entry. It runs once per tab: a frame hands its window to the top one.
 
-import { acting } from "./act";
+import { acting } from "./act/install";
 import { audits } from "./audit";
 import { capture } from "./capture";
-import { addCommands } from "./core/commands";
+import { addCommands, addLazyCommands, loadLazyCommands } from "./core/commands";
 import { logSwallowedErrors } from "./core/debug";
 import type { Feature } from "./core/feature";
 import { installModuleLoader } from "./core/lazy";
-import { startLink } from "./core/link";
-import { quietly, type Realm } from "./core/native";
+import { onWelcome, startLink } from "./core/link";
+import { quietly, type Realm, swallow } from "./core/native";
 import { pageInfo } from "./core/page-info";
 import { frameworks } from "./frameworks";
 import { panel } from "./panel";
@@ -37,6 +37,9 @@ function start(): void {
   installModuleLoader();
   logSwallowedErrors();
   for (const feature of features) addCommands(feature.commands ?? {});
+  addLazyCommands(() => import("./commands"));
+  // So that an agent's first call does not wait for them.
+  onWelcome((welcome) => welcome?.sessions.length && loadLazyCommands().catch(swallow));
   startLink();
   adopt(window);
 }

@@ -1,7 +1,7 @@
 // Acts on the page as a user would, and tells what came of it.
 
 import type { Navigate, Perform, Performed, Target, Watch } from "@wire/acting";
-import type { CommandContext, Feature } from "../core/feature";
+import type { CommandContext, Handlers } from "../core/feature";
 import { send } from "../core/link";
 import { now } from "../core/native";
 import { flush } from "../core/outbox";
@@ -12,7 +12,9 @@ import { focusedElement } from "../dom/tree";
 import { adoptRequests } from "../effects/causes";
 import { go } from "../effects/navigation";
 import { holds, waitFor } from "../effects/wait";
+import { loadInspectors } from "../frameworks/inspectors";
 import { realmOf } from "../input/events";
+import { watchPointerCapture } from "../input/pointer";
 import { Refused } from "../input/reach";
 import { giveInput, loadGestures } from "../input/steps";
 import { explainRefusal } from "../source/blame";
@@ -20,6 +22,7 @@ import { IS_FIREFOX, latestAction, prepare } from "./action";
 import { install } from "./install";
 
 async function perform(step: Perform, { id, expires }: CommandContext): Promise<Performed> {
+  await loadInspectors();
   await loadGestures(step);
   if (now() >= expires) throw new Error("The page took too long to start the action. Try again.");
   const action = prepare(step.watch);
@@ -43,6 +46,7 @@ async function perform(step: Perform, { id, expires }: CommandContext): Promise<
     const element = step.selector === null ? (focusedElement() ?? document.documentElement) : findOne(step.selector);
     // A frame with no script of its own gets its dialogs answered too.
     install(realmOf(element));
+    watchPointerCapture(realmOf(element));
     target = { tag: element.localName, id: idOf(element) || null };
     await state.include(element);
     const written = await giveInput({ ...step, element, work, changes }).catch((error) => {
@@ -83,15 +87,12 @@ function watchLoad(watch: Watch): Promise<Performed> {
   });
 }
 
-export const acting: Feature = {
-  install,
-  commands: {
-    perform,
-    navigate,
-    watch_load: watchLoad,
-    collect_when_settled: () => latestAction().collectWhenSettled(),
-    collect_now: () => latestAction().collectNow(),
-    check_for: holds,
-    wait_for: (condition, { expires }) => waitFor(condition, expires),
-  },
+export const actingCommands: Partial<Handlers> = {
+  perform,
+  navigate,
+  watch_load: watchLoad,
+  collect_when_settled: () => latestAction().collectWhenSettled(),
+  collect_now: () => latestAction().collectNow(),
+  check_for: holds,
+  wait_for: (condition, { expires }) => waitFor(condition, expires),
 };

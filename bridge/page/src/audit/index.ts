@@ -39,5 +39,4 @@ export const audits: Feature = {
     };
     Object.defineProperty(realm, "__devtool", { value, configurable: true, writable: true });
   },
-  commands: { audit: async (args) => (await import("./command")).audit(args) },
 };

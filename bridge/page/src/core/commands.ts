@@ -6,9 +6,10 @@ import { now, quietly } from "./native";
 
 const handlers = new Map<string, Handlers[keyof Handlers]>();
 
+let importCommands: (() => Promise<{ commands: Partial<Handlers> }>) | undefined;
 let commandListener: ((action: string) => (() => void) | undefined) | undefined;
 
-/** Hears of each command as it starts, and what it returns is called at the end. */
+/** Listens for each command as it starts, and what it returns is called at the end. */
 export function onCommand(listener: typeof commandListener): void {
   commandListener = listener;
 }
@@ -17,11 +18,22 @@ export function addCommands(commands: Partial<Handlers>): void {
   for (const [action, handler] of Object.entries(commands)) handlers.set(action, handler);
 }
 
+/** For the commands that no feature has. */
+export function addLazyCommands(importer: typeof importCommands): void {
+  importCommands = importer;
+}
+
+export async function loadLazyCommands(): Promise<void> {
+  if (importCommands) addCommands((await importCommands()).commands);
+}
+
 /** Resolves to nothing for a command that the hub has given up on: it never runs late. */
 export async function runCommand({ id, action, args, session, expires }: Command): Promise<CommandResult | undefined> {
   if (now() >= expires) return undefined;
   const ended = quietly(() => commandListener?.(action));
   try {
+    if (!handlers.has(action)) await loadLazyCommands();
+    if (now() >= expires) return undefined;
     const handler = handlers.get(action);
     if (!handler) throw new Error(`This page's Tabwire script is too old for ${action}. Reload the page.`);
     return { commandId: id, ok: true, value: await handler(args as never, { id, session, expires }) };

@@ -23,7 +23,7 @@ function messageOf(error: unknown): string {
 }
 
 function sendUnsent(): void {
-  if (welcomed) for (const message of unsent.splice(0)) send({ type: "debug", message } as never);
+  if (welcomed) for (const message of unsent.splice(0)) send({ type: "debug", message });
 }
 
 export function logSwallowedErrors(): void {

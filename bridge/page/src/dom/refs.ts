@@ -1,5 +1,6 @@
-// Refs such as @e12. No number is given twice, so an old ref can only be stale.
+// Refs such as @e12.
 
+import { takeRefNumber } from "./ref-numbers";
 import { memoRow, type RowMemo, wasReused } from "./rows";
 import { isAttached } from "./tree";
 
@@ -11,14 +12,13 @@ interface Referent {
 const referents = new Map<number, Referent>();
 const numbers = new WeakMap<Element, number>();
 const collected = new FinalizationRegistry<number>((number) => referents.delete(number));
-let next = 1;
 
 export function refOf(element: Element): string {
   const row = memoRow(element);
   let number = numbers.get(element);
   if (number === undefined || wasReused(referents.get(number)?.row, row)) {
     referents.delete(number ?? 0);
-    number = next++;
+    number = takeRefNumber();
     numbers.set(element, number);
     collected.register(element, number);
   }
@@ -31,10 +31,4 @@ export function elementOf(number: number): Element | undefined {
   const referent = referents.get(number);
   const element = referent?.element.deref();
   return element && isAttached(element) && !wasReused(referent?.row, memoRow(element)) ? element : undefined;
-}
-
-/** Skips the numbers below `floor`, which other documents have used, and returns the first free one. */
-export function reserveRefs(floor: number): number {
-  if (floor > next) next = floor;
-  return next;
 }

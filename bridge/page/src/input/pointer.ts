@@ -118,8 +118,12 @@ export async function cancelPress(): Promise<void> {
   if (on) await send(on, "pointercancel", { cancelable: false });
 }
 
+const wrapped = new WeakSet<object>();
+
 /** Browsers capture only real pointers: for this synthetic one they would do nothing, or throw. */
 export function watchPointerCapture(realm: Realm): void {
+  if (wrapped.has(realm.Element)) return;
+  wrapped.add(realm.Element);
   for (const verb of ["set", "release", "has"] as const) {
     wrap(realm.Element.prototype, `${verb}PointerCapture`, (native, element, [id]) => {
       if (!held || id !== POINTER_ID) return native();

@@ -3,7 +3,8 @@
 import type { Part, Piece, Snapshot, TakeSnapshot } from "@wire/reading";
 import { controlOf, nameOf, roleOf, statesOf } from "../dom/a11y";
 import { findOne } from "../dom/find";
-import { refOf, reserveRefs } from "../dom/refs";
+import { reserveRefs } from "../dom/ref-numbers";
+import { refOf } from "../dom/refs";
 import { isSecretField } from "../dom/secrets";
 import { clip, collapse } from "../dom/text";
 import { isFrame, parentOf, styleOf, walk } from "../dom/tree";
