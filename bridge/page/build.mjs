@@ -76,13 +76,5 @@ for (const { path, text } of outputFiles) {
   if (name === scriptChunk) writeFileSync(join(outdir, "tabwire.js"), linkScript(text));
   else if (name !== "main.js") writeFileSync(join(outdir, "tabwire", name), linkModule(text, scriptChunk));
 }
-await build({
-  absWorkingDir: here,
-  entryPoints: ["src/lazy/gestures.ts"],
-  bundle: true,
-  format: "esm",
-  minify: true,
-  outdir: join(outdir, "tabwire"),
-});
 // See src/screenshot/render-frame.ts.
 writeFileSync(join(outdir, "tabwire/render-frame.html"), "<!doctype html>");

@@ -15,5 +15,5 @@ export function checkScriptSize() {
   rmSync(folder, { recursive: true });
 
   console.log(`The page script is ${bytes} bytes gzipped, of ${MAX_GZIPPED_BYTES} allowed.`);
-  return bytes > MAX_GZIPPED_BYTES ? ["Over budget: the page script. Move code to bridge/page/src/lazy."] : [];
+  return bytes > MAX_GZIPPED_BYTES ? ["Over budget: the page script. Load more of it by import()."] : [];
 }

@@ -37,8 +37,3 @@ export function installModuleLoader(): void {
   };
   Object.defineProperty(window, Symbol.for("tabwire.modules"), { value: loader });
 }
-
-/** Loads src/lazy/gestures.ts, which is bundled apart. */
-export function loadModule<Module>(name: "gestures"): Promise<Module> {
-  return load(`${name}.js`) as Promise<Module>;
-}

@@ -1,35 +1,20 @@
 // What each kind of step does to its element.
 
-import type { Field, Perform } from "@wire/acting";
-import { loadModule } from "../core/lazy";
+import type { Perform } from "@wire/acting";
 import { describe } from "../dom/describe";
 import { contains } from "../dom/tree";
-import type { ChangeWatch } from "../effects/changes";
 import type { Work } from "../effects/work";
-import type * as Gestures from "../lazy/gestures";
 import { dispatch } from "./events";
-import { host } from "./gesture-host";
+import type * as Gestures from "./gestures/index";
 import { LEFT, moveTo, press, RIGHT, release } from "./pointer";
 import { reach, requireEnabled } from "./reach";
-
-export interface Step extends Perform {
-  element: Element;
-  work: Work;
-  changes: ChangeWatch;
-  /** Clicks as this step would, with its checks or without. */
-  click(element: Element): Promise<void>;
-}
-
-/** A step that writes in a field returns it, and the way to read it back. */
-export type Written = [field: Element, read: () => Field] | undefined;
+import type { Step, Written } from "./step";
 
 let gestures: typeof Gestures | undefined;
 
 /** Loads what the step needs, before its work is watched. */
 export async function loadGestures({ action }: Perform): Promise<void> {
-  if (gestures || action.endsWith("click")) return;
-  gestures = await loadModule<typeof Gestures>("gestures");
-  gestures.setHost(host);
+  if (!action.endsWith("click")) gestures ??= await import("./gestures/index");
 }
 
 async function click(element: Element, work: Work, button = LEFT, times = 1): Promise<void> {

@@ -1,10 +1,11 @@
 // Checkboxes, and selects that are built from ARIA roles.
 
+import { controlOf, nameOf } from "../../dom/a11y";
 import { describe } from "../../dom/describe";
+import { findAll } from "../../dom/find";
 import { contains, type Root } from "../../dom/tree";
-import type { Step, Written } from "../steps";
+import type { Step, Written } from "../step";
 import { fill, pickOption } from "./fields";
-import { host } from "./host";
 
 const CHECKABLE = "input:is([type=checkbox],[type=radio]),[aria-checked],[aria-pressed]";
 const OPTION = "[role=option],[role^=menuitem],[role=treeitem]";
@@ -16,7 +17,7 @@ function isChecked(control: Element): boolean {
 }
 
 export async function check({ element, value, click, work }: Step): Promise<undefined> {
-  const labelled = host.controlOf(element.matches(CHECKABLE) ? element : (element.closest("label") ?? element));
+  const labelled = controlOf(element.matches(CHECKABLE) ? element : (element.closest("label") ?? element));
   const inner = (element.shadowRoot ?? element).querySelectorAll(CHECKABLE);
   const control = labelled.matches(CHECKABLE) ? labelled : inner.length === 1 ? inner[0] : undefined;
   if (!control) throw new Error(`${describe(element)} is not a checkbox, radio button or switch. Use click.`);
@@ -38,10 +39,10 @@ export async function check({ element, value, click, work }: Step): Promise<unde
 
 export async function select(step: Step): Promise<Written> {
   const { element, value, click, work } = step;
-  const trigger = host.controlOf(element);
+  const trigger = controlOf(element);
   if (trigger.localName === "select" || element.querySelector(":scope > select:only-child")) return fill(step);
   const shown = (): Element[] =>
-    host.findAll(OPTION).filter((option) => option.checkVisibility({ visibilityProperty: true }));
+    findAll(OPTION).filter((option) => option.checkVisibility({ visibilityProperty: true }));
   const ownOptions = (): Element[] => {
     const ids = `${trigger.getAttribute("aria-controls")} ${trigger.getAttribute("aria-owns")}`.split(/\s+/);
     const lists = [trigger, ...ids.flatMap((id) => (trigger.getRootNode() as Root).getElementById(id) ?? [])];
@@ -64,6 +65,6 @@ export async function select(step: Step): Promise<Written> {
   }
   if (options.length === 0) throw new Error(`${describe(trigger)} shows no options. Name a select or a combobox.`);
   const byValue = options.find((option) => option.getAttribute("data-value") === value);
-  await click(byValue ?? pickOption(options, host.nameOf, value ?? ""));
+  await click(byValue ?? pickOption(options, nameOf, value ?? ""));
   return undefined;
 }

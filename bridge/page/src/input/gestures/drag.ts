@@ -1,13 +1,17 @@
 // Drags an element, with the pointer or by HTML drag and drop, and uploads files.
 
 import type { UploadedFile } from "@wire/acting";
+import { turn } from "../../core/turns";
+import { controlOf } from "../../dom/a11y";
 import { describe } from "../../dom/describe";
+import { findOne } from "../../dom/find";
 import { lineage } from "../../dom/tree";
 import { elementAt, type Point, rectOf } from "../../dom/visibility";
 import { fire } from "../events";
-import type { Step } from "../steps";
+import { cancelPress, moveTo, pointerState, press, release, setPointerPosition } from "../pointer";
+import { reach, requireEnabled } from "../reach";
+import type { Step } from "../step";
 import { fireInputAndChange } from "./fields";
-import { host } from "./host";
 
 const OFFSET = /^\s*(-?\d+(?:\.\d+)?)\s*,\s*(-?\d+(?:\.\d+)?)\s*$/;
 /** Libraries start a drag only after some distance, and look for the drop target on later moves. */
@@ -16,32 +20,32 @@ const LEFT = 0;
 
 export async function drag({ element, value }: Step): Promise<undefined> {
   const offset = OFFSET.exec(value ?? "");
-  const dropTarget = offset ? undefined : host.findOne(value ?? "");
-  host.requireEnabled(element);
+  const dropTarget = offset ? undefined : findOne(value ?? "");
+  requireEnabled(element);
   // Whatever would refuse the drop target does so before the button goes down.
-  if (dropTarget) await host.reach(dropTarget);
-  const from = await host.reach(element);
-  const grabbed = await host.moveTo(from);
-  const source = (await host.press(LEFT, 1)) && lineage(grabbed).find((at) => (at as HTMLElement).draggable);
+  if (dropTarget) await reach(dropTarget);
+  const from = await reach(element);
+  const grabbed = await moveTo(from);
+  const source = (await press(LEFT, 1)) && lineage(grabbed).find((at) => (at as HTMLElement).draggable);
   try {
     const to = dropTarget
       ? centreAfterScrolling(dropTarget)
       : { x: from.x + Number(offset?.[1]), y: from.y + Number(offset?.[2]) };
     const dataTransfer = new DataTransfer();
     if (source && (await fireDrag(source, "dragstart", dataTransfer))) {
-      await host.cancelPress();
-      await host.turn();
-      host.setPointerPosition(to);
+      await cancelPress();
+      await turn();
+      setPointerPosition(to);
       await dropOn(elementAt(to) ?? document.body, dataTransfer);
       await fireDrag(source, "dragend", dataTransfer);
       return;
     }
     for (const share of WAYPOINTS) {
-      await host.moveTo({ x: from.x + (to.x - from.x) * share, y: from.y + (to.y - from.y) * share });
-      await host.turn();
+      await moveTo({ x: from.x + (to.x - from.x) * share, y: from.y + (to.y - from.y) * share });
+      await turn();
     }
   } finally {
-    await host.release(1);
+    await release(1);
   }
 }
 
@@ -53,14 +57,14 @@ function centreAfterScrolling(dropTarget: Element): Point {
 }
 
 function fireDrag(target: Element, type: string, dataTransfer: DataTransfer): Promise<boolean> {
-  return fire(target, "DragEvent", type, { ...host.pointerState(target), dataTransfer });
+  return fire(target, "DragEvent", type, { ...pointerState(target), dataTransfer });
 }
 
 /** False if the target takes no drops, which it says by leaving `dragover` uncancelled. */
 async function dropOn(target: Element, dataTransfer: DataTransfer): Promise<boolean> {
   await fireDrag(target, "dragenter", dataTransfer);
   const accepts = !(await fireDrag(target, "dragover", dataTransfer));
-  await host.turn();
+  await turn();
   await fireDrag(target, accepts ? "drop" : "dragleave", dataTransfer);
   return accepts;
 }
@@ -73,15 +77,15 @@ function fileOf({ name, mime, base64 }: UploadedFile): File {
 export async function upload({ element, files, force }: Step): Promise<undefined> {
   const dataTransfer = new DataTransfer();
   for (const file of files) dataTransfer.items.add(fileOf(file));
-  const control = host.controlOf(element);
+  const control = controlOf(element);
   const inner = (element.shadowRoot ?? element).querySelector("input[type=file]");
   const input = (control.matches("input[type=file]") ? control : inner) as HTMLInputElement | null;
   if (!input) {
-    if (!force) host.setPointerPosition(await host.reach(element));
+    if (!force) setPointerPosition(await reach(element));
     if (await dropOn(element, dataTransfer)) return;
     throw new Error(`${describe(element)} is no file input and takes no dropped files. Name the input[type=file].`);
   }
-  if (!force) host.requireEnabled(input);
+  if (!force) requireEnabled(input);
   if (files.length > 1 && !input.multiple) throw new Error(`${describe(input)} takes one file. Name only one.`);
   input.files = dataTransfer.files;
   await fireInputAndChange(input);

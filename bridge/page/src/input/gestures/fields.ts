@@ -1,15 +1,16 @@
 // Puts text into fields and editors, and chooses among a native select's options.
 
 import type { Field } from "@wire/acting";
-import { isEditor } from "../../dom/a11y";
+import { turn } from "../../core/turns";
+import { controlOf, isEditor } from "../../dom/a11y";
 import { describe } from "../../dom/describe";
 import { isSecretField } from "../../dom/secrets";
 import { clip, collapse } from "../../dom/text";
 import { lineage } from "../../dom/tree";
 import { fire, realmOf } from "../events";
 import { focus } from "../focus";
-import type { Step, Written } from "../steps";
-import { host } from "./host";
+import { reach, requireEnabled } from "../reach";
+import type { Step, Written } from "../step";
 
 const FIELD = "input:not([type=hidden]),textarea,select,[contenteditable]:not([contenteditable=false])";
 const OPTIONS_SHOWN = 10;
@@ -19,7 +20,7 @@ type ReadBack = () => Field;
 
 /** The field that the element is, labels, lies in, or wraps alone. */
 export function fieldOf(element: Element): Element {
-  const control = host.controlOf(element);
+  const control = controlOf(element);
   if (control.matches("input,textarea,select")) return control;
   const inner = (element.shadowRoot ?? element).querySelectorAll(FIELD);
   const field = lineage(element).find(isEditor) ?? (inner.length === 1 ? inner[0] : undefined);
@@ -54,9 +55,9 @@ export async function enterField(field: Element): Promise<void> {
     type
   ];
   if (instead) throw new Error(`${describe(field)} is a ${type} input and takes no text. Use ${instead}.`);
-  host.requireEnabled(field);
+  requireEnabled(field);
   if (readOnly) throw new Error(`${describe(field)} is read-only. Do what unlocks it, or pass force: true.`);
-  await host.reach(field);
+  await reach(field);
   await focus(field);
 }
 
@@ -110,7 +111,7 @@ export async function selectInEditor(editor: Element, select: (selection: Select
   if (selection) select(selection);
   // Editors keep a selection of their own, and the browser may not fire this event before the next frame.
   editor.ownerDocument.dispatchEvent(new Event("selectionchange"));
-  await host.turn();
+  await turn();
 }
 
 /** Replaces the selection in the focused field. Editors that cancel `beforeinput` make the edit themselves. */
@@ -141,7 +142,7 @@ async function choose(select: HTMLSelectElement, value: string): Promise<ReadBac
   const chosen = (select.multiple ? value.split("\n").filter(Boolean) : [value]).map(
     (wanted) => options.find((option) => option.value === wanted) ?? pickOption(options, ({ label }) => label, wanted),
   );
-  for (const option of chosen) host.requireEnabled(option);
+  for (const option of chosen) requireEnabled(option);
   await enterField(select);
   for (const option of options) option.selected = chosen.includes(option);
   const read = readBack(select, select.value);

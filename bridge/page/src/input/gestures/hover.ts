@@ -5,8 +5,9 @@ import { rulesIn, sheetsOf } from "../../dom/stylesheets";
 import { contains, lineage, type Root, rootsBelow } from "../../dom/tree";
 import { Rank } from "../../effects/mutations";
 import { dispatch } from "../events";
-import type { Step } from "../steps";
-import { host } from "./host";
+import { moveTo } from "../pointer";
+import { reach } from "../reach";
+import type { Step } from "../step";
 
 const MARK = "data-tabwire-hover";
 const HOVER = syntax(/:hover(?![\w-])/);
@@ -69,7 +70,7 @@ export async function hover({ element, force, work, changes }: Step): Promise<un
     dispatch(element, "MouseEvent", "mouseenter");
     return;
   }
-  const under = await host.moveTo(await host.reach(element));
+  const under = await moveTo(await reach(element));
   const { shown, restyled, unreadable } = startHover(element, under);
   for (const revealed of shown)
     changes.extra.push({ kind: "added", element: revealed, rank: Rank.Content, detail: "" });

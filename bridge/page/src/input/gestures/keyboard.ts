@@ -1,13 +1,15 @@
 // A keyboard: the events of a key press, and what browsers do when nothing cancels them.
 
 import { microtasks } from "../../core/turns";
+import { controlOf } from "../../dom/a11y";
 import { contains, focusedElement, lineage } from "../../dom/tree";
 import { Rank } from "../../effects/mutations";
+import { expectLink } from "../../effects/navigation";
 import { dispatch, eventFor } from "../events";
 import { focus, isFocusable } from "../focus";
-import type { Step } from "../steps";
+import { requireEnabled, requireShown } from "../reach";
+import type { Step } from "../step";
 import { fireInputAndChange } from "./fields";
-import { host } from "./host";
 import { moveFocusByTab, radioGroup } from "./tab-order";
 
 // biome-ignore format: a table
@@ -64,10 +66,10 @@ export async function press({ element, value, force, work, changes }: Step): Pro
     bareKeyPress(element, chord);
     return;
   }
-  const control = host.controlOf(element);
+  const control = controlOf(element);
   if (control !== focusedElement() && control !== document.body) {
-    host.requireEnabled(control);
-    host.requireShown(control);
+    requireEnabled(control);
+    requireShown(control);
     if (isFocusable(control) && !contains(control, focusedElement() ?? control)) await focus(control);
   }
   const focused = focusedElement() ?? control;
@@ -116,7 +118,7 @@ async function sendKey(target: Element, type: string, key: Key): Promise<boolean
 }
 
 function activate(element: Element): void {
-  if (dispatch(element, "PointerEvent", "click", { pointerId: -1 })) host.expectLink(element);
+  if (dispatch(element, "PointerEvent", "click", { pointerId: -1 })) expectLink(element);
 }
 
 async function runDefaultAction(target: Element, { key, shiftKey }: Key): Promise<void> {

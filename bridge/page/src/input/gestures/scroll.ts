@@ -1,9 +1,9 @@
 // Scrolls an element into view, or scrolls what it lies in.
 
+import { turn } from "../../core/turns";
 import { describe } from "../../dom/describe";
 import { lineage, styleOf } from "../../dom/tree";
-import type { Step } from "../steps";
-import { host } from "./host";
+import type { Step } from "../step";
 
 /** Leaves a little of the last screenful in view, as Page Down does. */
 const PAGE_SHARE = 0.9;
@@ -55,5 +55,5 @@ export async function scroll({ element, selector, value, work }: Step): Promise<
   if (moved.length === 0 || document.hidden) return;
   // Scroll handlers and intersection observers run with that frame. The hub's timeout bounds the wait.
   const end = work.begin({ label: "the frame that follows the scroll", kind: "other" });
-  requestAnimationFrame(() => host.turn().then(end));
+  requestAnimationFrame(() => turn().then(end));
 }

@@ -1,9 +1,9 @@
 // Types text key by key, after what the field already holds.
 
+import { turn } from "../../core/turns";
 import { focusedElement } from "../../dom/tree";
-import type { Step, Written } from "../steps";
+import type { Step, Written } from "../step";
 import { contentOf, enterField, fieldOf, insertText, readBack, selectInEditor } from "./fields";
-import { host } from "./host";
 import { parseKey, pressKey } from "./keyboard";
 
 export async function type({ element, value, force }: Step): Promise<Written> {
@@ -18,7 +18,7 @@ export async function type({ element, value, force }: Step): Promise<Written> {
     const isEnter = character === "\n";
     const write = isEnter && target.localName === "input" ? undefined : () => insertText(target, character);
     await pressKey(target, parseKey(isEnter ? "Enter" : character), write);
-    await host.turn();
+    await turn();
   }
   const typedElsewhere = focusedElement() !== field || value?.includes("\n");
   return [field, () => ({ ...read(), ...(typedElsewhere && { kept: true }) })];
