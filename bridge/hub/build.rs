@@ -3,7 +3,8 @@
 use std::{env, path::Path, process::Command};
 
 fn main() {
-    for input in ["page/src", "page/build.mjs", "page/link.mjs", "../package-lock.json"] {
+    for input in ["page/src", "page/build.mjs", "page/bundling", "protocol/dev-tool-paths.json", "../package-lock.json"]
+    {
         println!("cargo::rerun-if-changed=../{input}");
     }
     println!("cargo::rerun-if-changed=../redact/names.json");

@@ -2,13 +2,14 @@
 import { mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { basename, join, relative } from "node:path";
 import { installWorkspace } from "../../scripts/lib/packages.mjs";
-import { linkModule, linkScript } from "./link.mjs";
+import { linkModule, linkScript } from "./bundling/link.mjs";
 
 const here = import.meta.dirname;
 const src = join(here, "src");
 const outdir = process.argv[2];
 installWorkspace("build");
 const { build } = await import("esbuild");
+const { guardReads } = await import("./bundling/guard-reads.mjs");
 
 /** @param {string} path */
 const quoted = (path) => JSON.stringify(join(src, path));
@@ -73,8 +74,8 @@ rmSync(outdir, { recursive: true, force: true });
 mkdirSync(join(outdir, "tabwire"), { recursive: true });
 for (const { path, text } of outputFiles) {
   const name = basename(path);
-  if (name === scriptChunk) writeFileSync(join(outdir, "tabwire.js"), linkScript(text));
-  else if (name !== "main.js") writeFileSync(join(outdir, "tabwire", name), linkModule(text, scriptChunk));
+  if (name === scriptChunk) writeFileSync(join(outdir, "tabwire.js"), linkScript(guardReads(text)));
+  else if (name !== "main.js") writeFileSync(join(outdir, "tabwire", name), linkModule(guardReads(text), scriptChunk));
 }
 // See src/screenshot/render-frame.ts.
 writeFileSync(join(outdir, "tabwire/render-frame.html"), "<!doctype html>");

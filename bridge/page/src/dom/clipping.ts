@@ -65,7 +65,8 @@ export interface Overflow {
   clientHeight: number;
 }
 
-export function overflowOf({ scrollWidth, clientWidth, scrollHeight, clientHeight }: Element): Overflow | undefined {
+export function overflowOf(element: Element): Overflow | undefined {
+  const { scrollWidth, clientWidth, scrollHeight, clientHeight } = element;
   // An inline box has no client area, though Firefox gives it a scroll size.
   if (clientWidth === 0 && clientHeight === 0) return undefined;
   const [x, y] = [scrollWidth > clientWidth, scrollHeight > clientHeight];
