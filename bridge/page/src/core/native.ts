@@ -1,14 +1,16 @@
 // The browser's own functions, taken before the app or Tabwire's capture can replace them.
 
+import { outsideZone, unpatched } from "./zone";
+
 export const now: () => number = Date.now;
 export const stringify: typeof JSON.stringify = JSON.stringify;
 export const parse: typeof JSON.parse = JSON.parse;
-export const setTimer = window.setTimeout.bind(window);
-export const clearTimer = window.clearTimeout.bind(window);
-export const microtask = window.queueMicrotask.bind(window);
+export const setTimer = unpatched("setTimeout").bind(window);
+export const clearTimer = unpatched("clearTimeout").bind(window);
+export const microtask = unpatched("queueMicrotask").bind(window);
 export const nativeFetch = window.fetch.bind(window);
 export const NativeWebSocket = window.WebSocket;
-export const NativeMutationObserver = window.MutationObserver;
+export const NativeMutationObserver = unpatched("MutationObserver");
 export const NativeMessageChannel = window.MessageChannel;
 
 /** A window with its own constructors: the top one, or a same-origin frame. */
@@ -32,7 +34,7 @@ export function swallow(error: unknown): undefined {
 /** Runs Tabwire's part of something that the app did, which must never fail on Tabwire's account. */
 export function quietly<T>(work: () => T): T | undefined {
   try {
-    return work();
+    return outsideZone(work);
   } catch (error) {
     return swallow(error);
   }

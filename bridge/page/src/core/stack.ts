@@ -4,6 +4,7 @@ import { hubUrl } from "./address";
 import { cap } from "./cap";
 import { peek } from "./inspect";
 import { now } from "./native";
+import { withoutZoneFrames } from "./zone";
 
 /** Enough to get from an HTTP client's or a framework's insides out to the app. */
 const FRAMES = 30;
@@ -18,12 +19,22 @@ export function callerStack(): string {
   if (limit !== undefined) V8Error.stackTraceLimit = FRAMES;
   const { stack } = new Error();
   if (limit !== undefined) V8Error.stackTraceLimit = limit;
-  return cap(withoutOwnFrames(String(stack).replace(/^Error\n/, "")), STACK_CHARACTERS);
+  const frames = withoutZoneFrames(
+    String(stack)
+      .replace(/^Error\n/, "")
+      .split("\n"),
+    isOwnFrame,
+  );
+  return cap(withoutOwnFrames(frames.join("\n")), STACK_CHARACTERS);
+}
+
+function isOwnFrame(frame: string): boolean {
+  return frame.includes(`${hubUrl}/tabwire`);
 }
 
 function withoutOwnFrames(stack: string): string {
   const lines = stack.split("\n");
-  return lines.filter((line) => !line.includes(`${hubUrl}/tabwire`)).join("\n");
+  return lines.filter((line) => !isOwnFrame(line)).join("\n");
 }
 
 /**
