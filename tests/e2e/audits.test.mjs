@@ -254,3 +254,13 @@ test("__devtool.log writes a custom entry, whatever it is given", async (t) => {
   const { text } = await agent.call("get_timeline", { types: ["custom"] });
   assert.match(text, /warn.*checkout began.*\n.*step.*2/);
 });
+
+test("an audit names the frames that it skipped, and the rules that could not decide", async (t) => {
+  const gradient = "color:#777;background:linear-gradient(#777,#888)";
+  await world.page(`<main><p style="${gradient}">Total</p><iframe title="Pay" srcdoc="<input>"></iframe></main>`, {
+    t,
+  });
+  const { notes } = await agent.call("audit", { kind: "accessibility" });
+  assert.match(notes, /Not checked: .*color-contrast.* on some elements/);
+  assert.match(notes, /the content of frames \(1\)/);
+});

@@ -56,7 +56,7 @@ for (const era of ERAS) {
       hittable: true,
       a11y: { role: "button", name: "→ Buy now !", states: { expanded: false, tabindex: 2 } },
       pseudo: { "::before": '"→"', "::after": '"!"' },
-      state: { value: "", disabled: false },
+      state: { value: "", type: "submit", disabled: false },
       requested: { "--tone": "warm", zIndex: "auto" },
     });
     assert.deepEqual([styles.position, styles.color, styles.width], ["absolute", "rgb(255, 0, 0)", "100px"]);
@@ -79,7 +79,7 @@ for (const era of ERAS) {
     assert.deepEqual([email.attributes.value, email.state.value], ["old", "typed"]);
     assert.match(email.state.validationMessage, /@/);
     const agree = await inspected("#agree");
-    assert.deepEqual(agree.state, { value: "on", checked: true, disabled: true });
+    assert.deepEqual(agree.state, { value: "on", type: "checkbox", checked: true, disabled: true });
     assert.deepEqual(agree.a11y.states, { checked: true, disabled: true });
   });
 }

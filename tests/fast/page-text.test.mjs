@@ -21,8 +21,14 @@ test("white space collapses", () => {
 });
 
 test("a row that was edited keeps its refs, and one that shows other data does not", () => {
-  const before = { text: "Ada 3", firstText: "Ada", neighbours: ["", "Bob 1"] };
+  const before = { text: "Ada 3", firstText: "Ada", neighbours: ["", "Bob 1"], isMarked: true };
   assert.equal(wasReused(before, { ...before, text: "Ada 4" }), false);
   assert.equal(wasReused(before, { text: "Bob 1", firstText: "Bob", neighbours: ["", ""] }), true);
   assert.equal(wasReused(before, { text: "Ada 9", firstText: "Ada", neighbours: ["", "Eve 2"] }), true);
+});
+
+test("a plain box that shows another page of data loses its refs, and one that counts keeps them", () => {
+  const before = { text: "Ada Delete", firstText: "Ada", neighbours: ["", "Bob Delete"], isMarked: false };
+  assert.equal(wasReused(before, { text: "Eve Delete", firstText: "Eve", neighbours: ["", "Fay Delete"] }), true);
+  assert.equal(wasReused(before, { ...before, text: "Ada 2 Delete", firstText: "Ada 2" }), false);
 });

@@ -77,7 +77,7 @@ test("a preview is shorter, and names no class", () => {
     cart: { seats: 2 },
     tags: ["a"],
   });
-  assert.deepEqual(json(preview({ a: { b: { list: [1], object: {} } } })), {
+  assert.deepEqual(json(preview([{ a: { b: { list: [1], object: {} } } }])[0]), {
     a: { b: { list: "[…]", object: "{…}" } },
   });
   assert.deepEqual(preview(range(12)), [...range(10), "12 in all"]);

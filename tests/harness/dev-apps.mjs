@@ -7,7 +7,6 @@ import { getEncoding } from "js-tiktoken";
 import { repository } from "./paths.mjs";
 import { freePorts, lineMatching } from "./waiting.mjs";
 
-const packages = join(repository, "tests/node_modules");
 const viteAdapter = join(repository, "bridge/adapters/src/vite.ts");
 const importApi = `import { api } from "${pathToFileURL(join(repository, "tests/apps/api.mjs"))}";`;
 
@@ -57,14 +56,19 @@ export const webpack = (devtool) => (port) => ({
 
 /**
  * Starts app `name` with a `server` from above, and an agent in its project. `links` swaps packages for others, and
- * without `tagged` its pages get no script tag. Paths are relative to the project, as in replies.
+ * without `tagged` its pages get no script tag. `installed` is the folder that has its packages.
+ * Paths are relative to the project, as in replies.
  */
-export async function startApp(t, world, name, server, { tagged = true, links = {} } = {}) {
+export async function startApp(t, world, name, server, { tagged = true, links = {}, installed = "tests" } = {}) {
+  const packages = join(repository, installed, "node_modules");
   const port = await freePorts();
   const { files, args, ready } = server(String(port));
   const root = mkdtempSync(join(world.folder, `${name}-`));
   const web = join(root, "web");
-  cpSync(join(repository, "tests/apps", name), web, { recursive: true });
+  cpSync(join(repository, "tests/apps", name), web, {
+    recursive: true,
+    filter: (path) => !path.endsWith("node_modules"),
+  });
   mkdirSync(join(web, "node_modules"));
   for (const entry of readdirSync(packages).filter((entry) => !entry.startsWith("."))) {
     if (links[entry]) cpSync(join(packages, links[entry]), join(web, "node_modules", entry), { recursive: true });
@@ -85,6 +89,10 @@ export async function startApp(t, world, name, server, { tagged = true, links = 
   if (tagged && document) edit(document, "<head>", `<head>${world.scriptTag(agent.port)}`);
   const env = {
     NEXT_TELEMETRY_DISABLED: "1",
+    NUXT_TELEMETRY_DISABLED: "1",
+    ASTRO_TELEMETRY_DISABLED: "1",
+    ASTRO_DISABLE_UPDATE_CHECK: "true",
+    NG_CLI_ANALYTICS: "false",
     TABWIRE_PORT: String(agent.port),
     TABWIRE_SCRIPT: `http://127.0.0.1:${agent.port}/tabwire.js`,
   };

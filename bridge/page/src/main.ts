@@ -3,6 +3,7 @@
 import { acting } from "./act/install";
 import { audits } from "./audit";
 import { capture } from "./capture";
+import { isToolingUrl } from "./core/address";
 import { addCommands, addLazyCommands, loadLazyCommands } from "./core/commands";
 import { logSwallowedErrors } from "./core/debug";
 import type { Feature } from "./core/feature";
@@ -31,7 +32,7 @@ function start(): void {
   // Under a top-level page of another origin this throws, and the frame never connects.
   const adoptIntoTop = (window.top as Host)[ADOPT];
   if (adoptIntoTop) {
-    adoptIntoTop(window);
+    if (!isToolingUrl(location.href)) adoptIntoTop(window);
     return;
   }
   installModuleLoader();

@@ -3,6 +3,7 @@
 pub mod client;
 pub mod clock;
 pub mod control;
+pub mod dev_tools;
 pub mod home;
 pub mod host;
 pub mod json;

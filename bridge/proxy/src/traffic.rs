@@ -17,6 +17,7 @@ use hyper::{
     header::USER_AGENT,
 };
 use parking_lot::Mutex;
+use tabwire_protocol::dev_tools::is_dev_tool_path;
 
 use crate::{
     Body, BoxError, Owner, boxed,
@@ -40,7 +41,8 @@ impl Recording {
     pub fn begin(owner: Arc<dyn Owner>, request: Request<Incoming>, url: String) -> (Self, Request<Body>) {
         static NEXT_ID: AtomicU64 = AtomicU64::new(0);
         let is_own = headers::text(request.headers(), USER_AGENT) == Some(OWN_USER_AGENT);
-        let is_apps = !is_own && !ASKED_BY_BROWSERS.contains(&request.uri().path());
+        let path = request.uri().path();
+        let is_apps = !is_own && !ASKED_BY_BROWSERS.contains(&path) && !is_dev_tool_path(path);
         let exchange = Arc::new(Mutex::new(is_apps.then(|| Exchange {
             id: NEXT_ID.fetch_add(1, Ordering::Relaxed),
             started: SystemTime::now(),

@@ -84,7 +84,7 @@ impl Lookup {
                 let place = self.first_place(stack, *at).await?;
                 return Some(if *exact { place } else { Place::alone(place.file, Doubt::Unknown) });
             }
-            Site::Line { file, line, tag } if !is_library(file) => {
+            Site::Line { file, line, tag } if !is_library(file) && !file.ends_with(".astro") => {
                 return Some(self.compiled_line(file, *line, tag).await);
             }
             Site::Line { file, .. } | Site::Tag { file, .. } | Site::Variable { file, .. } | Site::File { file } => {
@@ -94,9 +94,15 @@ impl Lookup {
         if is_library(file) {
             return None;
         }
-        let original = self.written(file).await;
+        let mut original = self.written(file).await;
+        if matches!(site, Site::Tag { .. })
+            && let Some(template) = self.template_of(&original).await
+        {
+            original = template;
+        }
         let line = original.text.as_deref().and_then(|text| match site {
             Site::Tag { tag, .. } => template::line_of_tag(text, tag),
+            Site::Line { line, tag, .. } => template::line_of_tag_across(text, line.checked_sub(1)?, tag),
             Site::Variable { name, .. } => template::line_of_variable(text, name),
             _ => None,
         });

@@ -1,4 +1,4 @@
-//! Finds a tag or a variable in a Vue or Svelte file.
+//! Finds a tag or a variable in a Vue, Svelte, Angular or Astro template.
 
 use std::sync::LazyLock;
 
@@ -14,6 +14,7 @@ static MARKUP: LazyLock<Regex> = LazyLock::new(|| {
 });
 static ATTRIBUTE: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r#"([^ \t\r\n="'/]+)(?:=(?:"([^"]*)"|'([^']*)'))?"#).unwrap());
+static TEMPLATE_URL: LazyLock<Regex> = LazyLock::new(|| Regex::new(r#"templateUrl: *["'`]([^"'`]+)"#).unwrap());
 
 /// The line, from 0, of the one opening tag that can have made the element.
 pub(crate) fn line_of_tag(text: &str, tag: &Tag) -> Option<u32> {
@@ -37,10 +38,13 @@ pub(crate) fn line_of_tag(text: &str, tag: &Tag) -> Option<u32> {
 fn fixed_attributes_fit(attributes: &str, tag: &Tag) -> bool {
     ATTRIBUTE.captures_iter(attributes).all(|found| {
         let (name, value) = (&found[1], found.get(2).or(found.get(3)).map_or("", |value| value.as_str()));
-        if name.starts_with([':', '@', '#', '.']) || name.starts_with("v-") || matches!(name, "is" | "style") {
+        let is_bound = name.starts_with([':', '@', '#', '.', '[', '(', '*']) || value.contains("{{");
+        let is_directive = ["v-", "i18n", "let-", "animate."].iter().any(|prefix| name.starts_with(prefix));
+        if is_bound || is_directive || matches!(name, "is" | "style") {
             return true;
         }
-        match tag.attributes.get(name) {
+        // Angular's attributes are read from the DOM, which has their names in lower case.
+        match tag.attributes.get(name).or_else(|| tag.attributes.get(&name.to_lowercase())) {
             Some(Some(held)) if name == "class" => {
                 value.split_whitespace().all(|it| held.split_whitespace().any(|own| own == it))
             }
@@ -54,7 +58,8 @@ fn fixed_attributes_fit(attributes: &str, tag: &Tag) -> bool {
 /// Whether the tag as written can give the element each attribute and listener that it has.
 fn accounts_for(attributes: &str, tag: &Tag) -> bool {
     let names: Vec<_> = ATTRIBUTE.captures_iter(attributes).map(|found| found[1].to_owned()).collect();
-    let spreads = names.iter().any(|name| matches!(&name[..], "v-bind" | "v-on") || name.contains('['));
+    let is_computed = |name: &str| name.contains('[') && !name.starts_with('[');
+    let spreads = names.iter().any(|name| matches!(&name[..], "v-bind" | "v-on") || is_computed(name));
     let written = plain(&names.join(" ").replace('@', "on").replace("v-on:", "on"));
     let is_implied = |name: &str| matches!(name, "key" | "ref_for" | "ref_key") || name.contains(':');
     let is_plain = |name: &&String| !is_implied(name) && !name.starts_with("on") || *name == "onClick";
@@ -67,6 +72,29 @@ fn accounts_for(attributes: &str, tag: &Tag) -> bool {
 pub(crate) fn opens_tag(text: &str, line: u32, name: &str) -> bool {
     let opens = |written: &str| [name, "svelte:"].iter().any(|name| written.contains(&format!("<{name}")));
     text.lines().nth(line as usize).is_some_and(opens)
+}
+
+/// Where the one opening tag of this name starts that touches a line. Astro gives the line on which a tag ends.
+pub(crate) fn line_of_tag_across(text: &str, line: u32, name: &str) -> Option<u32> {
+    let mut starts = Vec::new();
+    let (mut counted, mut start) = (0, 0);
+    for found in MARKUP.captures_iter(text) {
+        let Some(tag) = found.get(1).filter(|tag| tag.as_str() == name) else { continue };
+        start += line_at(&text[counted..], tag.start() - counted);
+        counted = tag.start();
+        if (start..=start + line_at(&found[2], found[2].len())).contains(&line) {
+            starts.push(start);
+        }
+    }
+    starts.dedup();
+    let [start] = starts[..] else { return None };
+    Some(start)
+}
+
+/// The `templateUrl` of a file's one Angular component.
+pub(crate) fn template_url(text: &str) -> Option<&str> {
+    let url = TEMPLATE_URL.captures(text)?.get(1)?.as_str();
+    (text.matches("@Component(").count() == 1).then_some(url)
 }
 
 pub(crate) fn line_of_variable(text: &str, name: &str) -> Option<u32> {

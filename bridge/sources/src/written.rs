@@ -1,6 +1,8 @@
 //! The present text of a component file or stylesheet that a page names.
 
-use crate::{code::Original, fetch::Wanted, lookup::Lookup, names::path_of};
+use url::Url;
+
+use crate::{code::Original, fetch::Wanted, lookup::Lookup, names::path_of, template};
 
 /// Vite is asked for no other kind of file.
 const KINDS: [&str; 6] = [".vue", ".svelte", ".css", ".scss", ".less", ".astro"];
@@ -14,6 +16,14 @@ impl Lookup {
         }
         let text = self.in_time(self.ask_vite(&path)).await;
         Original::new(path, text.map(Into::into))
+    }
+
+    /// The template of an Angular component that keeps it in a file of its own.
+    pub(crate) async fn template_of(&self, component: &Original) -> Option<Original> {
+        let name = template::template_url(component.text.as_deref()?)?;
+        let folder = component.path.rsplit_once('/').map_or("", |(folder, _)| folder);
+        let url = Url::parse(&format!("file:///{folder}/")).ok()?.join(name).ok()?;
+        self.tracked(path_of(url.as_str(), None).trim_start_matches('/').to_owned()).await
     }
 
     pub(crate) async fn tracked(&self, path: String) -> Option<Original> {

@@ -2,6 +2,7 @@
 
 import axe from "axe-core";
 import { OWN_TAG } from "../core/address";
+import { DEV_TOOLS } from "../dom/dev-tools";
 import { restoreGlobals } from "./axe-scope";
 import type { Finding } from "./finding";
 
@@ -16,20 +17,20 @@ axe.frameMessenger({ open: () => undefined, post: () => false });
 /** axe-core refuses a second run while one is under way. */
 let lastRun: Promise<unknown> = Promise.resolve();
 
-export async function addAxeFindings(own: Finding[]): Promise<Finding[]> {
+export async function addAxeFindings(own: Finding[]): Promise<{ findings: Finding[]; undecided: string[] }> {
   const run = (): Promise<axe.AxeResults> =>
     axe.run(
-      { exclude: [OWN_TAG] },
+      { exclude: [OWN_TAG, DEV_TOOLS] },
       // Preloading would request the page's stylesheets and media again.
       { resultTypes: ["violations"], elementRef: true, selectors: false, iframes: false, preload: false },
     );
   const results = lastRun.then(run, run);
   lastRun = results;
   const unnamed = new Set(own.map(({ element }) => element));
-  const found = (await results).violations.flatMap(({ id, help, nodes }) =>
-    nodes.map((node) => findingOf(id, help, node)),
-  );
-  return [...own, ...found.filter(({ type, element }) => !(SHARED_RULES.test(type) && unnamed.has(element)))];
+  const { violations, incomplete } = await results;
+  const found = violations.flatMap(({ id, help, nodes }) => nodes.map((node) => findingOf(id, help, node)));
+  const added = found.filter(({ type, element }) => !(SHARED_RULES.test(type) && unnamed.has(element)));
+  return { findings: [...own, ...added], undecided: incomplete.map(({ id }) => id) };
 }
 
 function findingOf(type: string, help: string, node: axe.NodeResult): Finding {

@@ -3,6 +3,7 @@
 import type { Issue, Severity } from "@wire/audit";
 import { isOwnNode, isOwnUrl } from "../core/address";
 import { selectorOf } from "../dom/describe";
+import { isDevTool, isInsideDevTool } from "../dom/dev-tools";
 import { type Root, rootsBelow } from "../dom/tree";
 
 export interface Finding {
@@ -32,7 +33,10 @@ export interface Page {
 export function pageOf(document: Document): Page {
   const roots = [document, ...rootsBelow(document).filter((root) => root.ownerDocument === document)];
   const isApps = (element: Element): boolean =>
-    !isOwnNode(element) && !(element.localName === "script" && isOwnUrl(`${(element as HTMLScriptElement).src}`));
+    !isOwnNode(element) &&
+    !isDevTool(element) &&
+    !isInsideDevTool(element) &&
+    !(element.localName === "script" && isOwnUrl(`${(element as HTMLScriptElement).src}`));
   const select = (css: string): Element[] => roots.flatMap((root) => [...root.querySelectorAll(css)]).filter(isApps);
   return { document, roots, select: select as Select };
 }

@@ -7,7 +7,7 @@ import { quietly, type Realm } from "../core/native";
 import { emit } from "../core/outbox";
 import { stackOf, throttledStack } from "../core/stack";
 import { wrap } from "../core/wrap";
-import { crashedComponent, noteWarning, renderingStack } from "../frameworks";
+import { crashedComponent, readWarning, renderingStack } from "../frameworks";
 import { asText, format } from "../values/format-string";
 import { serialize } from "../values/serialize";
 
@@ -73,10 +73,10 @@ function record(name: string, args: unknown[], printed: unknown[] | undefined): 
   const stack = (error ? stackOf(error) : undefined) ?? (isTraced ? caller : undefined);
   const element = caller && !error && level === "error" && quietly(renderingStack);
   if (element) caller = `${cap(caller as string, 3000)}\n${element}`;
-  if (level === "warn") quietly(() => noteWarning(args));
+  const warning = level === "warn" ? quietly(() => readWarning(args)) : undefined;
   const component = error && level === "error" ? quietly(crashedComponent) : undefined;
   const method = plain ? undefined : (name as ConsoleMethod);
-  emit({ type: "console", level, args: serialize(printed), method, stack, caller, component });
+  emit({ type: "console", level, args: serialize(warning ?? printed), method, stack, caller, component });
 }
 
 export function captureConsole(realm: Realm): void {

@@ -1,6 +1,6 @@
 // The app's fetch calls. They reach the browser with the very arguments that the app gave.
 
-import { isOwnUrl } from "../core/address";
+import { isToolingUrl } from "../core/address";
 import { isA, isObject, peek } from "../core/inspect";
 import { quietly, type Realm } from "../core/native";
 import { ABORTED } from "../core/outbox";
@@ -25,7 +25,7 @@ function start(realm: Realm, input: unknown, init: unknown) {
   const request = isA(input, "Request") ? (input as Request) : undefined;
   const option = (name: string): unknown => (isObject(init) ? peek(init, name) : undefined) ?? peek(request, name);
   const url = absoluteUrl(realm, request?.url ?? String(input));
-  if (isOwnUrl(url)) return undefined;
+  if (isToolingUrl(url)) return undefined;
   const method = String(option("method") ?? "GET").toUpperCase();
   const requestHeaders = headerRecord(headerPairs(option("headers")));
   const contentType = requestHeaders["content-type"];

@@ -1,5 +1,7 @@
 // Where the hub is, and what belongs to Tabwire rather than to the app.
 
+import DEV_TOOL_PATHS from "../../../protocol/dev-tool-paths.json";
+
 const script = document.currentScript as HTMLScriptElement | null;
 const announced = (window as { TABWIRE_URL?: string }).TABWIRE_URL;
 
@@ -13,6 +15,12 @@ if (hubUrl.endsWith("/__devtool_metrics")) script?.remove();
 
 export function isOwnUrl(url: string): boolean {
   return url.startsWith(`${hubUrl}/tabwire/`) || url.startsWith(`${hubUrl}/tabwire.js`);
+}
+
+/** Also true of what a dev server's client or a framework's dev tools ask for. */
+export function isToolingUrl(url: string): boolean {
+  const [path = ""] = url.split("?", 1);
+  return isOwnUrl(url) || DEV_TOOL_PATHS.some((part) => path.includes(part));
 }
 
 /** The tag of every element that Tabwire adds to a page. */

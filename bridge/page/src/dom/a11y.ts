@@ -15,12 +15,23 @@ const ARIA_STATES =
 export function roleOf(element: Element): string {
   const role = getRole(element);
   if (role === "columnheader" && element.getAttribute("scope") === "row") return "rowheader";
+  if (role && !element.hasAttribute("role") && lacksImplicitRole(element)) return "generic";
   if (role) return role;
   // ARIA gives these no role, but users type in them.
   if (element.localName === "input" && (element as HTMLInputElement).type !== "hidden") {
     return /^(file|color)$/.test((element as HTMLInputElement).type) ? "button" : "textbox";
   }
   return isEditor(element) ? "textbox" : "generic";
+}
+
+/** The library ignores these conditions: https://www.w3.org/TR/html-aam-1.0/#html-element-role-mappings */
+function lacksImplicitRole(element: Element): boolean {
+  const tag = element.localName;
+  if (!/^(section|header|footer|aside)$/.test(tag)) return false;
+  const isNamed = ["aria-label", "aria-labelledby", "title"].some((name) => element.getAttribute(name)?.trim());
+  if (tag === "section") return !isNamed;
+  const isScoped = element.parentElement?.closest(`article,aside,nav,section${tag === "aside" ? "" : ",main"}`);
+  return Boolean(isScoped) && !(tag === "aside" && isNamed);
 }
 
 export function isEditor(element: Element): boolean {

@@ -2,10 +2,11 @@
 
 import { isOwnNode } from "../core/address";
 import { nameOf, roleOf } from "./a11y";
+import { isInsideDevTool } from "./dev-tools";
 import { findByText } from "./find-text";
 import { elementOf } from "./refs";
 import { invalidSelector, parseSelector, quoted, type SelectorStep } from "./selector";
-import { isElement, type Root, rootsBelow, walk } from "./tree";
+import { isElement, isTooling, type Root, rootsBelow, walk } from "./tree";
 
 type Scope = Document | Element;
 
@@ -64,12 +65,15 @@ function findByRef(number: number): Element {
 }
 
 function findByCss(scope: Scope, css: string, enough: number): Element[] {
+  // A dev tool's insides are found only from the tool itself, as in `nextjs-portal >>> button`.
+  const isInTool = isElement(scope) && isTooling(scope);
+  const isWanted = (element: Element): boolean => !isOwnNode(element) && (isInTool || !isInsideDevTool(element));
   const matchesIn = (root: Root | Element): Element[] => {
     try {
       const first = enough === 1 ? root.querySelector(css) : undefined;
       if (first === null) return [];
-      if (first && !isOwnNode(first)) return [first];
-      return [...root.querySelectorAll(css)].filter((element) => !isOwnNode(element));
+      if (first && isWanted(first)) return [first];
+      return [...root.querySelectorAll(css)].filter(isWanted);
     } catch {
       throw invalidSelector(css);
     }

@@ -12,8 +12,9 @@ const BOX_LEVELS = 3;
 export interface RowMemo {
   text: string;
   neighbours: string[];
-  /** Only for a row that is marked up as one. */
-  firstText?: string;
+  firstText: string;
+  /** Whether it is marked up as a row, and not only like the boxes beside it. */
+  isMarked: boolean;
 }
 
 // One row may hold thousands of controls, and each row is also two others' neighbour.
@@ -25,15 +26,16 @@ export function memoRow(element: Element): RowMemo | undefined {
   const row = marked ?? repeatedBox(element);
   if (!row) return undefined;
   const neighbours = [row.previousElementSibling, row.nextElementSibling].map(rowText);
-  return { text: rowText(row), neighbours, firstText: marked ? leadingText(marked) : undefined };
+  return { text: rowText(row), neighbours, firstText: leadingText(row), isMarked: marked !== null };
 }
 
 /** An edit changes one row and keeps its start. A removal, a sort or a new page of data does more. */
 export function wasReused(then: RowMemo | undefined, now: RowMemo | undefined): boolean {
   if (!then || !now || then.text === now.text) return false;
   if (then.neighbours.includes(now.text)) return true;
-  if (then.firstText === undefined) return false;
-  return then.firstText !== now.firstText || then.neighbours.some((text, index) => text !== now.neighbours[index]);
+  const startChanged = then.firstText !== now.firstText;
+  const neighbourChanged = then.neighbours.some((text, index) => text !== now.neighbours[index]);
+  return then.isMarked ? startChanged || neighbourChanged : startChanged && neighbourChanged;
 }
 
 function repeatedBox(element: Element): Element | undefined {

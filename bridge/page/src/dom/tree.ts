@@ -2,6 +2,7 @@
 // A frame's nodes belong to another realm, so nothing here uses instanceof.
 
 import { isOwnNode } from "../core/address";
+import { errorsShown, isDevTool } from "./dev-tools";
 
 export type Root = Document | ShadowRoot;
 
@@ -45,8 +46,9 @@ export function contains(ancestor: Element, element: Element): boolean {
   return lineage(element).includes(ancestor);
 }
 
-export function isOwn(element: Element): boolean {
-  return lineage(element).some(isOwnNode);
+/** Whether the element belongs to Tabwire, or to a framework's dev tools. */
+export function isTooling(element: Element): boolean {
+  return lineage(element).some((at) => isOwnNode(at) || isDevTool(at));
 }
 
 /** Whether the element is still part of this tab. Those of a removed frame still count as `isConnected`. */
@@ -73,7 +75,10 @@ export interface Visitor {
   leave?(element: Element): void;
 }
 
-/** Visits the rendered tree in order, with no recursion, so that depth is no limit. */
+/**
+ * Visits the rendered tree in order, with no recursion, so that depth is no limit. Of dev tools below `start`, it visits
+ * only the errors that they show.
+ */
 export function walk(start: Element, visitor: Visitor): void {
   const pending: Node[] = [start];
   const open: Node[] = [];
@@ -82,7 +87,9 @@ export function walk(start: Element, visitor: Visitor): void {
       open.pop();
       visitor.leave?.(node as Element);
     } else if (isText(node)) visitor.text?.(node);
-    else if (isElement(node) && !isOwnNode(node) && visitor.enter(node)) {
+    else if (!isElement(node) || isOwnNode(node)) continue;
+    else if (node !== start && isDevTool(node)) pending.push(...errorsShown(node).reverse());
+    else if (visitor.enter(node)) {
       open.push(node);
       pending.push(node);
       const children = childrenOf(node);

@@ -2,9 +2,10 @@
 
 import type { Change } from "@wire/acting";
 import { NativeMutationObserver } from "../core/native";
+import { errorsShown } from "../dom/dev-tools";
 import { isSecretField } from "../dom/secrets";
 import { clip } from "../dom/text";
-import { type Root, rootsBelow } from "../dom/tree";
+import { isTooling, type Root, rootsBelow } from "../dom/tree";
 import { captionOf, isShown, LANDMARK, subjectOf, TEXT_SENT, textIn } from "./labels";
 import { type Difference, differencesIn, Rank } from "./mutations";
 
@@ -34,6 +35,7 @@ export class ChangeWatch {
   private readonly records: MutationRecord[][] = [];
   private readonly fields = new Map<HTMLInputElement, string>();
   private readonly observer: MutationObserver;
+  private readonly errorsBefore = new Set(errorsShown(document).map((part) => part.textContent));
   private readonly listening = new AbortController();
 
   constructor(changed: () => void) {
@@ -67,7 +69,14 @@ export class ChangeWatch {
     const records = [...this.records.flat(), ...this.observer.takeRecords()];
     this.observer.disconnect();
     this.listening.abort();
-    return summarise([...differencesIn(records), ...this.extra, ...this.fieldDifferences()]);
+    const others = [...this.extra, ...this.fieldDifferences()].filter(({ element }) => !isTooling(element));
+    return summarise([...this.newErrors(), ...differencesIn(records), ...others]);
+  }
+
+  private newErrors(): Difference[] {
+    return errorsShown(document)
+      .filter((part) => !this.errorsBefore.has(part.textContent))
+      .map((element) => ({ kind: "added", element, rank: Rank.Content, detail: "" }));
   }
 
   private fieldDifferences(): Difference[] {
@@ -84,8 +93,10 @@ export class ChangeWatch {
 function summarise(differences: Difference[]): { changes: Change[]; moreChanges: number } {
   const groups = new Map<string, Difference[]>();
   for (const difference of differences) {
-    const { kind, element, detail } = difference;
-    const key = `${kind} ${element.localName} ${element.getAttribute("role")} ${detail.split(/[=:]/)[0]}`;
+    const { kind, element, detail, rank } = difference;
+    // A library marks a field, its wrappers and its form with the same class.
+    const alike = rank === Rank.Class ? "" : `${element.localName} ${element.getAttribute("role")}`;
+    const key = `${kind} ${alike} ${detail.split(/[=:]/)[0]}`;
     if (!groups.get(key)?.push(difference)) groups.set(key, [difference]);
   }
   const lines = [...groups.values()]

@@ -2,14 +2,13 @@
 
 import type { ChangeKind } from "@wire/acting";
 import { clip } from "../dom/text";
-import { isElement, isOwn, isText, parentOf } from "../dom/tree";
+import { isElement, isText, isTooling, parentOf } from "../dom/tree";
+import { isBookkeepingClass } from "../frameworks/class-names";
 import { TEXT_SENT } from "./labels";
 
 const STATE = /^(disabled|readonly|open|src|aria-(expanded|selected|checked|pressed|invalid|busy|current|valuenow))$/;
 /** Fields are compared by their properties. React also copies a password into the value attribute. */
 const IGNORED = /^(value|checked|selected|data-tabwire-hover)$/;
-/** Classes with which component libraries paint focus and presses. They change at every action, whatever it does. */
-const FEEDBACK = /[-_](focused|focus-?(visible|within))$|ripple/i;
 /** Named by a hash of their rules, so they tell nothing. */
 const HASHED = /^[+-]css-/;
 const HIDING_STYLE = /(^|;)\s*(display:\s*none|visibility:\s*hidden)/;
@@ -50,7 +49,7 @@ export function differencesIn(records: MutationRecord[]): Difference[] {
     for (let at = element; at; at = parentOf(at)) {
       if (at.localName === "head" || (origins.has(at) && !origins.get(at))) return false;
     }
-    return element?.isConnected === true && !isOwn(element);
+    return element?.isConnected === true && !isTooling(element);
   };
 
   const added: Element[] = [];
@@ -67,7 +66,7 @@ export function differencesIn(records: MutationRecord[]): Difference[] {
     if (isText(node)) {
       retext(oldParent, oldData.get(node) ?? node.data, "");
       retext(parentOf(node), "", node.data);
-    } else if (!isElement(node) || isOwn(node)) continue;
+    } else if (!isElement(node) || isTooling(node)) continue;
     else if (!node.isConnected) persists(oldParent) && removed.push(node);
     else if (origin) reordered.add(parentOf(node));
     else if (persists(parentOf(node))) added.push(node);
@@ -137,7 +136,7 @@ function attributeDifference(element: Element, name: string, before: string | nu
     const [old, now] = [before, after].map((value) => (value ?? "").split(name === "class" ? /\s+/ : /;\s*/));
     const only = (sign: string, these: string[] = [], others: string[] = []): string[] =>
       these.filter((part) => part && !others.includes(part)).map((part) => sign + part);
-    const delta = [...only("+", now, old), ...only("-", old, now)].filter((part) => !FEEDBACK.test(part.slice(1)));
+    const delta = [...only("+", now, old), ...only("-", old, now)].filter((part) => !isBookkeepingClass(part.slice(1)));
     if (delta.length === 0) return [];
     const telling = delta.filter((part) => !HASHED.test(part));
     if (name === "class" && telling.length > 0) rank = Rank.Class;

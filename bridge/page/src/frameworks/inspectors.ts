@@ -15,9 +15,9 @@ export function loadedInspectors(): Inspector[] {
 export async function loadInspectors(element?: Element): Promise<Inspector[]> {
   const elements = element ? lineage(element) : [];
   for (const adapter of ADAPTERS) {
-    if (loaded.has(adapter) || !quietly(() => adapter.detect(elements))) continue;
+    if (loaded.has(adapter) || !quietly(() => adapter.detect?.(elements))) continue;
     // A reply is still of use without its components.
-    const module = await adapter.load().catch(swallow);
+    const module = await adapter.load?.().catch(swallow);
     if (module) loaded.set(adapter, module.inspector);
   }
   return loadedInspectors();

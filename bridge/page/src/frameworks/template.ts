@@ -22,7 +22,7 @@ export function nameOfFile(file: string | undefined): string {
 
 type FindOwners = (element: Element) => TemplateOwner[] | undefined;
 
-export function templateInspector(findOwners: FindOwners): Inspector {
+export function templateInspector(findOwners: FindOwners): Required<Inspector> {
   return {
     ownersOf: (element) =>
       findOwners(element)?.map(({ site, name, props, state }) => ({

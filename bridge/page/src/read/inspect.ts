@@ -68,7 +68,8 @@ function accessibilityOf(element: Element): object {
   const states = statesOf(element);
   if (element.hasAttribute("hidden")) states.hidden = true;
   if (element.hasAttribute("tabindex")) states.tabindex = (element as HTMLElement).tabIndex;
-  return { role: roleOf(element), name: clip(nameOf(element), VALUE_SENT), states };
+  const role = roleOf(element);
+  return { role: role === "generic" ? undefined : role, name: clip(nameOf(element), VALUE_SENT) || undefined, states };
 }
 
 function pseudoContent(element: Element): object | undefined {
@@ -80,6 +81,7 @@ function pseudoContent(element: Element): object | undefined {
 
 function formState(element: Element): object | undefined {
   if (isEditor(element)) return { value: textOf(element, VALUE_SENT) };
+  if (element.matches("a[href]:not(svg a)")) return { href: clip((element as HTMLAnchorElement).href, VALUE_SENT) };
   if (!/^(input|textarea|select|button|option|output)$/.test(element.localName)) return undefined;
   const field = element as HTMLInputElement;
   const { selectedOptions } = element as HTMLSelectElement;
@@ -87,6 +89,9 @@ function formState(element: Element): object | undefined {
   return {
     // A secret is sent whole, so that it gets the same mark as anywhere else.
     value: isSecretField(element) ? field.value : clip(field.value, VALUE_SENT),
+    type: /^(input|button)$/.test(element.localName) ? field.type : undefined,
+    placeholder: clip(field.placeholder ?? "", VALUE_SENT) || undefined,
+    selectedIndex: (element as HTMLSelectElement).selectedIndex,
     checked: checkable ? field.checked : undefined,
     indeterminate: field.indeterminate || undefined,
     selected: selectedOptions

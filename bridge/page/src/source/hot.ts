@@ -2,6 +2,7 @@
 
 import { now, parse } from "../core/native";
 import { emit } from "../core/outbox";
+import { after } from "../core/wrap";
 import { clip } from "../dom/text";
 import { noteScripts } from "./scripts";
 
@@ -12,6 +13,7 @@ type Message = any;
 type Reader = (message: Message) => void;
 
 let lastErrors = "";
+const watchedRuntimes = new Set<string>();
 
 /** The listener for a socket's messages, if it may be a dev server's. */
 export function hotListener(url: string, protocols: unknown): ((data: unknown) => void) | undefined {
@@ -59,6 +61,7 @@ function webpackReader(): Reader {
   return ({ type, data }) => {
     recognised ||= type === "hot" || type === "liveReload";
     if (!recognised) return;
+    watchWebpackUpdates();
     if (type === "invalid") edited = true;
     else if (type === "errors") webpackErrors(data);
     else if (edited && /^(ok|warnings)$/.test(type)) updated([]);
@@ -70,7 +73,24 @@ function readNext({ action, type = action, data, errors, updatedModules }: Messa
   if (errors?.length) webpackErrors(errors);
   else if (type === "turbopack-message") readTurbopack([data].flat());
   else if (type === "serverComponentChanges") updated([]);
+  else if (type === "building" || type === "sync") watchWebpackUpdates();
   else if (type === "built" && (updatedModules?.length || lastErrors)) updated(updatedModules ?? []);
+}
+
+/** Webpack's sockets name no files. Each hot-update script hands its modules to a global of the bundle's runtime. */
+function watchWebpackUpdates(): void {
+  for (const name of Object.keys(window)) {
+    if (!name.startsWith("webpackHotUpdate") || watchedRuntimes.has(name)) continue;
+    watchedRuntimes.add(name);
+    after(window as unknown as Record<string, unknown>, name, (_, [, modules]) => {
+      // An id is like "(layer)/./loader.js!./app/page.jsx?query".
+      const paths = Object.keys(modules as object).map((id) =>
+        id.replace(/^.*!|^\(.*?\)\//, "").replace(/^\.\/|\?.*/g, ""),
+      );
+      const files = paths.filter((path) => !path.includes("node_modules"));
+      if (files.length > 0) updated(files);
+    });
+  }
 }
 
 function readTurbopack(updates: Message[]): void {

@@ -18,7 +18,11 @@ export function watchState(): StateWatch {
   let stopped = false;
   const start = (inspectors: Inspector[]): void => {
     for (const inspector of inspectors) {
-      if (!stopped && !watches.has(inspector)) watches.set(inspector, quietly(inspector.watchWrites));
+      if (!stopped && !watches.has(inspector))
+        watches.set(
+          inspector,
+          quietly(() => inspector.watchWrites?.()),
+        );
     }
   };
   start(loadedInspectors());

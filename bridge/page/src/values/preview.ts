@@ -12,7 +12,7 @@ import { type Format, serialize } from "./serialize";
 const TEXT_LENGTH = 2000;
 
 const BRIEF: Format = {
-  depth: 3,
+  depth: 4,
   items: 10,
   values: 40,
   characters: Infinity,
@@ -46,9 +46,7 @@ function substitute(value: unknown): unknown {
   if (!isObject(value)) return value;
   if (value instanceof Element) return describe(value);
   if (Object.hasOwn(value, "$$typeof")) return "<…>";
-  if ("then" in value) return "Promise";
-  // A reactive proxy of one gives its entries only through its own code.
-  return value instanceof Map || value instanceof Set ? [...value] : value;
+  return "then" in value ? "Promise" : value;
 }
 
 export function preview(value: unknown): unknown {

@@ -56,6 +56,30 @@ const SHOWN: Record<string, string[]> = {
 /** Browser classes whose `entries` lists their content. */
 const COLLECTIONS = ["Map", "Set", "Headers", "FormData", "URLSearchParams", "NodeList"] as const;
 
+/** A ref may hold a store, and a store refs. A cycle of them ends here. */
+const MAX_WRAPPERS = 4;
+
+let unwrap = (value: object): unknown => value;
+
+/** `dataOf` gives the app's data inside a library's object, and any other object as it is. */
+export function unwrapWith(dataOf: typeof unwrap): void {
+  unwrap = dataOf;
+}
+
+function readable(given: unknown, format: Format): unknown {
+  try {
+    let value = given;
+    for (let wrappers = 0; isObject(value) && wrappers < MAX_WRAPPERS; wrappers++) {
+      const data = unwrap(value);
+      if (data === value) break;
+      value = data;
+    }
+    return format.substitute(value);
+  } catch {
+    return "[Unreadable]";
+  }
+}
+
 /** Like "TypeError: x is not a function". */
 export function errorText(error: unknown): string {
   const parts = [peek(error, "name"), peek(error, "message")].filter((part) => part && typeof part === "string");
@@ -69,7 +93,7 @@ export function serialize(values: unknown[], format: Format = DETAILED): unknown
   const ancestors: object[] = [];
 
   function any(given: unknown): unknown {
-    const value = format.substitute(given);
+    const value = readable(given, format);
     room -= 8;
     visited++;
     if (typeof value === "string") {
@@ -117,7 +141,7 @@ export function serialize(values: unknown[], format: Format = DETAILED): unknown
   }
 
   function contents(value: object, collection: (typeof COLLECTIONS)[number]): unknown[] {
-    // A reactive proxy of a Map is no Map to the browser, and gives its entries only through its own code.
+    // The collection's own `entries` may be the app's code.
     const entries: Iterable<[unknown, unknown]> = Reflect.apply(window[collection].prototype.entries, value, []);
     const first: unknown[] = [];
     for (const entry of entries) {

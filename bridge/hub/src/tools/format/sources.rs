@@ -3,7 +3,7 @@
 use std::fmt::Write;
 
 use serde_json::{Value, json};
-use tabwire_protocol::wire::source::{Component, Declaration, Explanation, StateReport, Styled, Winner};
+use tabwire_protocol::wire::source::{Component, Declaration, Explanation, Owner, StateReport, Styled, Winner};
 use tabwire_redact::{
     Redactor,
     text::{cut, one_line, quote},
@@ -36,6 +36,11 @@ impl SourceLines<'_> {
             let owners: Vec<_> =
                 owners.iter().map(|(owner, at)| format!("{} {}", name(owner), place::short(at))).collect();
             lines.extend((!owners.is_empty()).then(|| format!("rendered by {}", owners.join(" < "))));
+        } else if let Some(Owner { site: None, component: Some(component) }) = owners.first()
+            && owners.iter().all(|owner| owner.site.is_none())
+        {
+            // The framework knows no file.
+            lines.push(self.component(component));
         }
         for Styled { heading, owners, declarations } in styled.iter().take(8) {
             let indent = if heading.is_some() { "  " } else { "" };

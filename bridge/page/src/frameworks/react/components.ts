@@ -29,7 +29,17 @@ export function ownersOf(element: Element): Owner[] | undefined {
     if (node && isFiber(node)) node = current(node);
     owners.push({ site, component: node ? componentOf(node) : undefined });
   }
-  return owners;
+  const [first] = owners;
+  return first?.site || first?.component ? owners : [{ component: serverComponentAround(start) }];
+}
+
+/** Before React 19, an element from the server has no owner. */
+function serverComponentAround(fiber: Fiber): Component | undefined {
+  for (let at: Fiber | null = fiber; at; at = at.return) {
+    const name = at._debugInfo?.findLast((info) => info.name)?.name;
+    if (name) return { name };
+  }
+  return undefined;
 }
 
 function isFiber(node: Fiber | ServerComponent): node is Fiber {

@@ -17,6 +17,8 @@ export interface Fiber {
   pendingProps: Record<string, unknown> | null;
   memoizedState: unknown;
   _debugOwner?: Fiber | ServerComponent | null;
+  /** The server components that rendered it, outermost first. */
+  _debugInfo?: Partial<ServerComponent>[] | null;
   _debugStack?: Error | null;
   _debugSource?: { fileName: string } | null;
 }

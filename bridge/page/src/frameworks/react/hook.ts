@@ -1,6 +1,7 @@
 // Connects to React's development build as its DevTools do, and notes where each JSX element is made.
 
 import { now, quietly, type Realm, swallow } from "../../core/native";
+import { listen } from "../../core/wrap";
 import type { ElementSource, Fiber } from "./fiber";
 
 export interface Renderer {
@@ -24,7 +25,18 @@ interface JsxElement {
 const HOOK = "__REACT_DEVTOOLS_GLOBAL_HOOK__";
 const DEVELOPMENT = 1;
 
-export const renderers: Renderer[] = [];
+/** As many as React 19 takes. */
+const STACKS_A_SECOND = 10_000;
+
+const renderers: Renderer[] = [];
+let joinCurrentHook = (): void => {};
+
+/** React's development builds on the page. */
+export function currentRenderers(): Renderer[] {
+  // A module that `import()` loaded fires no event.
+  joinCurrentHook();
+  return renderers;
+}
 
 /** By props object, which is all that a fiber keeps of its latest element. Its own stack is that of its first. */
 export const elementSources = new WeakMap<object, ElementSource>();
@@ -33,10 +45,8 @@ export const elementSources = new WeakMap<object, ElementSource>();
 const sourcesByPosition = new WeakMap<object, Map<string, ElementSource>>();
 
 export function installHook(realm: Realm): void {
-  const host = realm as { [HOOK]?: DevToolsHook };
-  if (!host[HOOK]) Object.defineProperty(host, HOOK, { value: stubHook(), writable: true, configurable: true });
-  const hook = host[HOOK] as DevToolsHook;
-  const inject = hook.inject;
+  // React DevTools installs its hook unless the window has one of its own, so the stub is inherited.
+  if (!(HOOK in realm)) defineHook(realm.Window.prototype, stubHook(realm));
   let watching = false;
   const addRenderer = (renderer: Renderer): void => {
     if (renderer.bundleType !== DEVELOPMENT) return;
@@ -44,28 +54,58 @@ export function installHook(realm: Realm): void {
     if (!watching) quietly(() => watchNewElements(realm));
     watching = true;
   };
-  hook.renderers?.forEach(addRenderer);
-  hook.inject = function (renderer) {
-    addRenderer(renderer);
-    return inject.call(this, renderer);
+  let joined: DevToolsHook | undefined;
+  const join = (): void => {
+    const hook = (realm as { [HOOK]?: DevToolsHook })[HOOK];
+    if (!hook || hook === joined) return;
+    joined = hook;
+    hook.renderers?.forEach(addRenderer);
+    const inject = hook.inject;
+    const value = function (this: DevToolsHook, renderer: Renderer): number {
+      addRenderer(renderer);
+      return inject.call(this, renderer);
+    };
+    Object.defineProperty(hook, "inject", { value, writable: true, configurable: true, enumerable: true });
   };
+  join();
+  // Any script may bring the real hook. React renders in a later task than the one that loads it.
+  for (const type of ["load", "readystatechange"]) listen(realm.document, type, join);
+  if (realm === window) joinCurrentHook = join;
+}
+
+function defineHook(owner: object, value: DevToolsHook): void {
+  Object.defineProperty(owner, HOOK, { value, writable: true, configurable: true });
 }
 
 /** What React and Fast Refresh expect of the hook. */
-function stubHook(): DevToolsHook & Record<string, unknown> {
+function stubHook(realm: Realm): DevToolsHook {
   const known = new Map<number, Renderer>();
   const ignore = (): void => {};
-  return {
+  const fields = {
     renderers: known,
     supportsFiber: true,
-    inject: (renderer) => known.set(known.size + 1, renderer).size,
+    inject: (renderer: Renderer) => known.set(known.size + 1, renderer).size,
     onCommitFiberRoot: ignore,
     onCommitFiberUnmount: ignore,
   };
+  const stub: DevToolsHook = new Proxy(fields, {
+    // Whoever patches it, as Fast Refresh does, would otherwise have given the window a hook that nobody replaces.
+    set(target, name, value) {
+      if (!Object.hasOwn(realm, HOOK)) defineHook(realm, stub);
+      return Reflect.set(target, name, value);
+    },
+  });
+  return stub;
 }
 
 /** React freezes each new element, which is the one moment when it shows them without a build plugin. */
 function watchNewElements(realm: Realm): void {
+  let second = 0;
+  let taken = 0;
+  const mayTakeStack = (): boolean => {
+    if (now() - second >= 1000) [second, taken] = [now(), 0];
+    return taken++ < STACKS_A_SECOND;
+  };
   realm.Object.freeze = new Proxy(realm.Object.freeze, {
     apply(freeze, _, [value]) {
       try {
@@ -73,6 +113,9 @@ function watchNewElements(realm: Realm): void {
           const element = value as JsxElement;
           if (element._debugStack) elementSources.set(element.props, { error: element._debugStack, at: now() });
           else if (element._source) elementSources.set(element.props, sourceByPosition(element));
+          // The React of Next.js 14's App Router keeps neither.
+          else if (!("_source" in element) && mayTakeStack())
+            elementSources.set(element.props, { error: new Error(), at: now() });
         }
       } catch (error) {
         swallow(error);
@@ -93,7 +136,7 @@ function sourceByPosition({ _owner, _source }: JsxElement): ElementSource {
 }
 
 export function renderingFiber(): Fiber | undefined {
-  for (const renderer of renderers) {
+  for (const renderer of currentRenderers()) {
     const fiber = renderer.getCurrentFiber?.();
     if (fiber) return fiber;
   }

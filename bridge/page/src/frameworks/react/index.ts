@@ -4,12 +4,12 @@ import { stringify } from "../../core/native";
 import { preview } from "../../values/preview";
 import type { FrameworkAdapter } from "../adapter";
 import { fiberOf, nameOfType } from "./fiber";
-import { elementSources, installHook, renderers, renderingFiber } from "./hook";
+import { currentRenderers, elementSources, installHook, renderingFiber } from "./hook";
 
 export const react: FrameworkAdapter = {
   install: installHook,
   // The hook hears of no renderer that loaded before the script.
-  detect: (elements) => renderers.length > 0 || elements.some(fiberOf),
+  detect: (elements) => currentRenderers().length > 0 || elements.some(fiberOf),
   load: () => import("./inspector"),
   crashedComponent() {
     const fiber = renderingFiber();

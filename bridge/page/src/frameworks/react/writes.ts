@@ -5,7 +5,7 @@ import { now, quietly, swallow } from "../../core/native";
 import { preview } from "../../values/preview";
 import type { WriteWatch } from "../adapter";
 import { type Fiber, fiberOf, framesOf, type Hook, hooksOf, nameOfType } from "./fiber";
-import { type Renderer, renderers } from "./hook";
+import { currentRenderers, type Renderer } from "./hook";
 
 /** Of each kind. Most are a library's, which only the hub can tell. */
 const MAX_NOTED = 40;
@@ -47,7 +47,7 @@ export function watchWrites(): WriteWatch {
     }
   }
 
-  const restores = renderers.map((renderer) => quietly(() => interceptHooks(renderer, afterHook)));
+  const restores = currentRenderers().map((renderer) => quietly(() => interceptHooks(renderer, afterHook)));
   return {
     include(element) {
       comparisons.push(...classComparisons(element));

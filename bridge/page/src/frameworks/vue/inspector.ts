@@ -28,7 +28,7 @@ interface Instance {
   devtoolsRawSetupState?: Record<string, Binding>;
 }
 
-type Binding = { __v_isRef?: boolean; __v_raw?: unknown; _rawValue?: unknown; effect?: unknown } | null | undefined;
+type Binding = { __v_isRef?: boolean; __v_raw?: unknown; effect?: unknown } | null | undefined;
 
 export const inspector: Inspector = templateInspector(ownersOf);
 
@@ -72,7 +72,7 @@ function siteOf({ type, props, children }: VNode, file: string, root: boolean): 
 function stateOf({ data, devtoolsRawSetupState: bindings = {} }: Instance): Record<string, unknown> {
   const state: Record<string, unknown> = { ...data };
   for (const [name, binding] of Object.entries(bindings)) {
-    if (binding?.__v_isRef && !binding.effect) state[name] = binding._rawValue;
+    if (binding?.__v_isRef && !binding.effect) state[name] = binding;
     else if (binding?.__v_raw && name !== "props") state[name] = binding.__v_raw;
   }
   return state;

@@ -1,0 +1,5 @@
+<template>
+  <main>
+    <NoteCard title="Groceries" />
+  </main>
+</template>

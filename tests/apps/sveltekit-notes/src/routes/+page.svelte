@@ -1,0 +1,5 @@
+<script>
+import NoteCard from "$lib/NoteCard.svelte";
+</script>
+
+<main><NoteCard title="Groceries" /></main>
