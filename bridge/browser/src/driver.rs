@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use async_trait::async_trait;
 use serde_json::{Map, Value, value::RawValue};
+use tabwire_protocol::clock::ClockSkew;
 use tabwire_protocol::wire::{
     acting::{CollectNow, CollectWhenSettled, Effects, Navigate, Perform, Performed},
     commands::PageCommand,
@@ -19,6 +20,11 @@ pub const LONGEST_COMMAND: Duration = Duration::from_secs(50);
 #[async_trait]
 pub trait Driver: Send + Sync {
     fn capabilities(&self) -> Capabilities;
+
+    /// The page's own times, such as those of its stacks, are off by this much.
+    fn clock_skew(&self) -> ClockSkew {
+        ClockSkew::default()
+    }
 
     /// Runs a command in the page. `Document::ask` is its typed form.
     async fn command(
@@ -104,6 +110,8 @@ pub enum CommandError {
         "The page went away before it answered: it navigated, reloaded, closed or lost its connection. The command is not repeated; check the page before you try again."
     )]
     PageGone,
+    #[error("The page did not start the command in time. It will not start later; try again.")]
+    Expired,
     #[error("The page's answer is malformed ({0}). Reload the page.")]
     Malformed(#[from] serde_json::Error),
 }

@@ -9,7 +9,10 @@ use std::{
 use parking_lot::Mutex;
 use serde::Serialize;
 use serde_json::value::RawValue;
-use tabwire_protocol::wire::link::{CommandResult, HubMessage};
+use tabwire_protocol::{
+    clock::ClockSkew,
+    wire::link::{CommandResult, HubMessage},
+};
 use tokio::sync::{mpsc, oneshot};
 use tokio_util::sync::CancellationToken;
 
@@ -20,6 +23,7 @@ const QUEUED_FRAMES: usize = 256;
 pub struct Link {
     closed: CancellationToken,
     frames: mpsc::Sender<String>,
+    skew: Mutex<ClockSkew>,
     awaiting: Mutex<HashMap<String, oneshot::Sender<CommandResult>>>,
 }
 
@@ -31,9 +35,13 @@ struct PendingCommand<'a> {
 
 impl Link {
     /// Also returns the frames to write to the socket. `closed` is cancelled when the socket has closed.
-    pub fn new(closed: CancellationToken) -> (Self, mpsc::Receiver<String>) {
+    pub fn new(closed: CancellationToken, skew: ClockSkew) -> (Self, mpsc::Receiver<String>) {
         let (frames, outgoing) = mpsc::channel(QUEUED_FRAMES);
-        (Self { closed, frames, awaiting: Mutex::default() }, outgoing)
+        (Self { closed, frames, skew: skew.into(), awaiting: Mutex::default() }, outgoing)
+    }
+
+    pub fn skew(&self) -> ClockSkew {
+        *self.skew.lock()
     }
 
     /// Sends what needs no answer. A page that reads nothing loses it.
@@ -71,6 +79,11 @@ impl Link {
             () = self.closed.cancelled() => return Err(CommandError::PageGone),
             () = tokio::time::sleep(limit) => return Err(CommandError::Unresponsive(limit)),
         };
+        // The hub was still waiting, so the page's clock has jumped.
+        if let Some(page_time) = result.expired_at {
+            *self.skew.lock() = ClockSkew::measure(page_time);
+            return Err(CommandError::Expired);
+        }
         if !result.ok {
             return Err(CommandError::Failed(result.error.unwrap_or_else(|| "The page gave no reason.".into())));
         }

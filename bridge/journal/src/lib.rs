@@ -72,7 +72,9 @@ impl Journal {
         let mut sanitized = Vec::new();
         for raw in &batch.events {
             match serde_json::from_str(raw.get()) {
-                Ok(PageEvent { ts, mut event }) => sanitized.push((ts, sanitize(&self.redactor, &mut event), event)),
+                Ok(PageEvent { ts, mut event }) => {
+                    sanitized.push((batch.skew.hub_time(ts), sanitize(&self.redactor, &mut event), event))
+                }
                 // The error may quote the event.
                 Err(error) => {
                     tracing::debug!("malformed event from {source:?}: {}", self.redactor.quote(&error.to_string(), 300))

@@ -28,11 +28,15 @@ export type Command = { id: string, action: string,
  */
 session: string, 
 /**
- * After this time the hub has given up, and the command must not start.
+ * After this time, by the page's clock, the hub has given up, and the command must not start.
  */
 expires: number, args: unknown, };
 
-export type CommandResult = { commandId: string, ok: boolean, value?: unknown, error?: string, };
+export type CommandResult = { commandId: string, ok: boolean, value?: unknown, error?: string, 
+/**
+ * Set when the command was not started, because by the page's clock, which showed this time, it had expired.
+ */
+expiredAt?: number, };
 
 /**
  * An error inside the page script, which it kept from the app. It goes to the hub's log.
@@ -59,7 +63,19 @@ document: string,
 /**
  * The documents that this one came after, whose sockets may not have closed yet.
  */
-follows: Array<string>, presence: Presence, };
+follows: Array<string>, presence: Presence, 
+/**
+ * The time by the page's clock, which may differ from the hub's.
+ */
+clock: number | null, 
+/**
+ * A hub has served this tab before.
+ */
+hadHub: boolean, 
+/**
+ * The browser's tab has no earlier page in its history, and no page led here.
+ */
+isFirstInTab: boolean, };
 
 export type PageMessage = { "type": "hello" } & Hello | { "type": "presence" } & Presence | { "type": "batch" } & Batch | { "type": "result" } & CommandResult | { "type": "panel", request: PanelRequest, } | { "type": "scripts" } & Scripts | { "type": "secret" } & Secret | { "type": "debug" } & DebugNote;
 

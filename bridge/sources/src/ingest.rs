@@ -38,12 +38,15 @@ impl Sources {
     }
 
     /// Notes the scripts that a document has loaded, and fetches those that the next edit replaces.
-    pub fn note_scripts(self: &Arc<Self>, page: Page, Scripts { document, since, loaded }: Scripts) {
+    pub fn note_scripts(self: &Arc<Self>, page: Page, Scripts { document, since, mut loaded }: Scripts) {
         if document.len() > MAX_ID_BYTES {
             return;
         }
         let key = (page.tab.clone(), document);
-        let loaded = self.documents.lock().loaded(&key, since, loaded);
+        for script in &mut loaded {
+            script.at = page.skew.hub_time(script.at);
+        }
+        let loaded = self.documents.lock().loaded(&key, page.skew.hub_time(since), loaded);
         let mut short_lived = Vec::new();
         for LoadedScript { url, at, map, code, fleeting, .. } in loaded {
             if let Some(map) = map {

@@ -81,7 +81,7 @@ impl Lookup {
     pub async fn site(&mut self, site: &Site) -> Option<Place> {
         let file = match site {
             Site::Stack { stack, at, exact } => {
-                let place = self.first_place(stack, *at).await?;
+                let place = self.first_place(stack, self.page.skew.hub_time(*at)).await?;
                 return Some(if *exact { place } else { Place::alone(place.file, Doubt::Unknown) });
             }
             Site::Line { file, line, tag } if !is_library(file) && !file.ends_with(".astro") => {

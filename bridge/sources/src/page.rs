@@ -1,5 +1,6 @@
 use std::path::PathBuf;
 
+use tabwire_protocol::clock::ClockSkew;
 use url::Url;
 
 /// What the hub itself knows of a tab. None of it comes from the page.
@@ -9,4 +10,5 @@ pub struct Page {
     /// Its origin.
     pub url: Url,
     pub project: Option<PathBuf>,
+    pub skew: ClockSkew,
 }

@@ -4,6 +4,7 @@ mod approval;
 mod origin;
 mod origins;
 mod pairing;
+mod pause_rules;
 mod pauses;
 mod ports;
 mod route;

@@ -1,6 +1,11 @@
 //! Who is asking: an agent's launcher, or a command in a terminal.
 
-use std::{collections::VecDeque, path::PathBuf, sync::OnceLock, time::Instant};
+use std::{
+    collections::VecDeque,
+    path::PathBuf,
+    sync::{Arc, OnceLock},
+    time::Instant,
+};
 
 use parking_lot::Mutex;
 use serde::{Deserialize, Serialize};
@@ -27,13 +32,15 @@ impl Registration {
     }
 }
 
+/// The id of the tab that a session last used, and when.
+pub type LastTab = Arc<Mutex<Option<(String, u64)>>>;
+
 pub struct Session {
     pub registration: Registration,
     pub directory: PathBuf,
     pub environment: Environment,
     pub client: OnceLock<String>,
-    /// The tab that it last used, and when.
-    pub last_tab: Mutex<Option<(String, u64)>>,
+    pub last_tab: LastTab,
     /// Until then, tabs that an earlier hub served may still be reconnecting.
     pub awaiting_tabs_until: Option<Instant>,
     calls: Mutex<VecDeque<CallStatus>>,

@@ -28,7 +28,7 @@ impl Registry {
         {
             session.registration = restored.registration.clone();
             session.awaiting_tabs_until = restored.awaiting_tabs_until;
-            *session.last_tab.get_mut() = restored.last_tab.lock().clone();
+            session.last_tab = restored.last_tab.clone();
             *restored = Arc::new(session);
             return Ok(restored.clone());
         }
@@ -37,6 +37,13 @@ impl Registry {
         session.registration.name =
             std::iter::repeat_with(random_name).find(|name| self.session(name).is_none()).unwrap_or_default();
         Ok(self.add_session(session))
+    }
+
+    /// Each `tabwire call` is a caller of its own, but those of one project go on in the same tab.
+    pub fn continue_terminal(&mut self, mut caller: Session) -> Arc<Session> {
+        self.terminal_tabs.retain(|_, last_tab| last_tab.lock().is_some() || Arc::strong_count(last_tab) > 1);
+        caller.last_tab = self.terminal_tabs.entry(caller.project.clone()).or_default().clone();
+        Arc::new(caller)
     }
 
     pub fn add_session(&mut self, session: Session) -> Arc<Session> {

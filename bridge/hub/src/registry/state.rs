@@ -1,13 +1,18 @@
 //! Sessions, ports, tabs and origins. They decide about each other, so one lock guards them all.
 
 use std::{
-    collections::{BTreeMap, BTreeSet, HashSet},
+    collections::{BTreeMap, BTreeSet, HashMap, HashSet},
     path::PathBuf,
     sync::Arc,
 };
 
 use super::{
-    approval::ApprovalRequest, origin::Origin, pauses::PausedTabs, session::Session, settings::Settings, tab::Tab,
+    approval::ApprovalRequest,
+    origin::Origin,
+    pauses::PausedTabs,
+    session::{LastTab, Session},
+    settings::Settings,
+    tab::Tab,
 };
 
 #[derive(Default)]
@@ -20,6 +25,10 @@ pub struct Registry {
     pub sessions: Vec<Arc<Session>>,
     /// Oldest first, with the closed ones whose history is kept.
     pub tabs: Vec<Arc<Tab>>,
+    /// By project.
+    pub(super) terminal_tabs: HashMap<Option<PathBuf>, LastTab>,
+    /// Each tab that started paused because it may be a paused one that had left, after the id of that one.
+    pub(super) inherited_pauses: Vec<(String, String)>,
     pub(super) projects_with_sessions: HashSet<PathBuf>,
     /// The open ports. One that a session fell back to names its project, so that its tabs wait for the project's next session.
     pub(super) ports: BTreeMap<u16, Option<PathBuf>>,

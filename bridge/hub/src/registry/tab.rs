@@ -28,6 +28,8 @@ pub struct Tab {
     pub origin: Origin,
     pub capabilities: Capabilities,
     pub user_agent: String,
+    /// What it did before this time was recorded by a hub that has gone.
+    pub history_lost_until: Option<u64>,
     /// Held for the length of an action.
     pub action_lock: Arc<tokio::sync::Mutex<()>>,
     /// The project of the last agent that saw it, whose next agent gets the messages sent in between.
@@ -44,7 +46,7 @@ pub struct Page {
     /// `None` between documents, and once the tab has closed.
     pub document: Option<Arc<Document>>,
     pub presence: Presence,
-    /// When the document last went, or the document began to leave.
+    /// When the last document went, or began to leave.
     since: Instant,
 }
 
@@ -52,7 +54,18 @@ impl Tab {
     pub fn new(id: String, origin: Origin, route: Route, capabilities: Capabilities, user_agent: String) -> Self {
         let page = watch::Sender::new(Page { document: None, presence: Presence::default(), since: Instant::now() });
         let (action_lock, last_project, pause) = Default::default();
-        Self { id, origin, capabilities, user_agent, action_lock, last_project, route: route.into(), pause, page }
+        Self {
+            id,
+            origin,
+            capabilities,
+            user_agent,
+            history_lost_until: None,
+            action_lock,
+            last_project,
+            route: route.into(),
+            pause,
+            page,
+        }
     }
 
     pub fn source(&self) -> Source {
@@ -107,6 +120,18 @@ impl Tab {
     pub fn is_open(&self) -> bool {
         let page = self.page.borrow();
         page.document.is_some() || (self.capabilities.survives_reload && page.since.elapsed() < RETURN_TIME)
+    }
+
+    /// When it last had a document: now, if it has one.
+    pub fn last_seen(&self) -> Instant {
+        let page = self.page.borrow();
+        if page.document.is_some() { Instant::now() } else { page.since }
+    }
+
+    /// When its document went or began to leave, unless it has one that stays.
+    pub fn away_since(&self) -> Option<Instant> {
+        let page = self.page.borrow();
+        (page.document.is_none() || page.presence.leaving.is_some()).then_some(page.since)
     }
 
     /// Waits out a reload or a navigation. `None` means that the tab has closed, or left its origin.

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use tabwire_browser::Capabilities;
-use tabwire_protocol::wire::link::Identity;
+use tabwire_protocol::{clock, wire::link::Identity};
 
 use super::{origin::Origin, route::Route, state::Registry, tab::Tab};
 
@@ -17,6 +17,8 @@ pub struct NewTab<'a> {
     pub route: Route,
     pub capabilities: Capabilities,
     pub user_agent: String,
+    /// An earlier hub served it.
+    pub had_hub: bool,
 }
 
 impl Registry {
@@ -34,7 +36,7 @@ impl Registry {
     /// `None` when too many are open.
     pub fn add_tab(
         &mut self,
-        NewTab { wanted_id, origin, route, capabilities, user_agent }: NewTab,
+        NewTab { wanted_id, origin, route, capabilities, user_agent, had_hub }: NewTab,
     ) -> Option<Arc<Tab>> {
         if self.tabs.iter().filter(|tab| tab.is_open()).count() >= MAX_OPEN_TABS {
             return None;
@@ -43,7 +45,9 @@ impl Registry {
         let random = || std::iter::repeat_with(fastrand::lowercase).take(4).collect();
         let wanted = wanted_id.filter(is_plain).map(String::from);
         let id = wanted.into_iter().chain(std::iter::repeat_with(random)).find(|id| self.tab(id).is_none())?;
-        let tab = Arc::new(Tab::new(id, origin, route, capabilities, user_agent));
+        let mut tab = Tab::new(id, origin, route, capabilities, user_agent);
+        tab.history_lost_until = had_hub.then(clock::now);
+        let tab = Arc::new(tab);
         tab.set_paused(self.paused_tabs.contains(&tab));
         self.tabs.push(tab.clone());
         Some(tab)

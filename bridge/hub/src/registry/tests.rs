@@ -20,8 +20,14 @@ fn agent(registry: &mut Registry, project: &str) -> Arc<Session> {
 fn tab(registry: &mut Registry, id: &str, origin: &str, port: u16, project: Option<&str>) -> Arc<Tab> {
     let route = Route { port, project: project.map(Into::into), ..Route::default() };
     let origin = Origin::parse(origin).unwrap();
-    let new =
-        NewTab { wanted_id: Some(id), origin, route, capabilities: Capabilities::FULL, user_agent: String::new() };
+    let new = NewTab {
+        wanted_id: Some(id),
+        origin,
+        route,
+        capabilities: Capabilities::FULL,
+        user_agent: String::new(),
+        had_hub: false,
+    };
     registry.add_tab(new).unwrap()
 }
 
@@ -112,4 +118,46 @@ fn a_terminal_sees_its_projects_tabs_and_no_other_agents() {
     tab(&mut registry, "ofblog", "http://localhost:3001", PORT, Some("/blog"));
     assert_eq!(seen_by(&registry, &caller(Some("/blog"))), ["ofblog"]);
     assert!(seen_by(&registry, &caller(None)).is_empty());
+}
+
+#[test]
+fn the_tab_that_a_session_last_used_is_active_until_the_user_turns_to_one_as_close() {
+    let mut registry = Registry::default();
+    let shop = agent(&mut registry, "/shop");
+    let unknown = tab(&mut registry, "unknown", "http://localhost:3001", PORT, None);
+    let foreign = tab(&mut registry, "foreign", "http://localhost:3002", PORT, Some("/elsewhere"));
+    tab(&mut registry, "own", "http://localhost:3000", PORT, Some("/shop"));
+    let active_after = |used: &str, focused: &Tab, at| {
+        *shop.last_tab.lock() = Some((used.into(), 5));
+        focused.set_presence_if_away(Presence { focused_at: at, ..Presence::default() });
+        seen_by(&registry, &shop).remove(0)
+    };
+    assert_eq!(active_after("own", &unknown, 4), "own");
+    assert_eq!(active_after("foreign", &unknown, 4), "foreign");
+    assert_eq!(active_after("own", &foreign, 6), "own");
+    assert_eq!(active_after("own", &unknown, 6), "unknown");
+}
+
+#[test]
+fn a_nested_repository_without_an_agent_belongs_to_the_innermost_project_around_it() {
+    let mut registry = Registry::default();
+    let sessions = ["/unrelated", "/code", "/code/shop"].map(|project| agent(&mut registry, project));
+    tab(&mut registry, "nested", "http://localhost:3000", PORT, Some("/code/shop/web"));
+    assert_eq!(sessions.each_ref().map(|session| seen_by(&registry, session).len()), [0, 0, 1]);
+    agent(&mut registry, "/code/shop/web");
+    assert!(seen_by(&registry, &sessions[2]).is_empty());
+}
+
+#[test]
+fn a_pause_passes_on_until_the_user_resumes_the_tab_that_took_it() {
+    let mut registry = Registry::default();
+    let paused = tab(&mut registry, "paused", "http://localhost:3000", PORT, None);
+    registry.set_paused(&paused, true);
+    let reloading = tab(&mut registry, "reloading", "http://localhost:3001", PORT, None);
+    assert!(!registry.inherit_pause(&reloading, Some(reloading.last_seen()), false));
+    let sign_in = tab(&mut registry, "signin", "http://localhost:4000", PORT, None);
+    assert!(registry.inherit_pause(&sign_in, None, true) && sign_in.is_paused());
+    registry.set_paused(&sign_in, false);
+    let later = tab(&mut registry, "later", "http://localhost:4001", PORT, None);
+    assert!(!registry.inherit_pause(&later, None, false));
 }

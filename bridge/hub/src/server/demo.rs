@@ -29,7 +29,7 @@ impl Demo {
         // The same port each time, so that an open demo tab finds the next hub's demo.
         let listeners = tabwire_proxy::bind_loopback(port - 1).or_else(|_| tabwire_proxy::bind_loopback(0))?;
         let url = format!("http://localhost:{}/", listeners[0].local_addr()?.port());
-        let (hub, endpoint) = (hub.clone(), Endpoint::Own(Route { port, project: None, is_demo: true }));
+        let (hub, endpoint) = (hub.clone(), Endpoint::Own(Route { port, is_demo: true, ..Route::default() }));
         *running = Some((
             url.clone(),
             web::serve_http(listeners, move |request| respond(hub.clone(), endpoint.clone(), request)),

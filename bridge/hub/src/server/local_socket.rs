@@ -70,7 +70,7 @@ async fn admit(hub: &Arc<Hub>, opening: Value) -> anyhow::Result<(Role, Arc<Sess
     let caller = Session::terminal(directory, project, environment).map_err(anyhow::Error::msg)?;
     let session = match &role {
         Role::Session { resume } => hub.start_session(caller, resume.as_deref()).await?,
-        Role::Discovery | Role::Control => Arc::new(caller),
+        Role::Discovery | Role::Control => hub.registry().continue_terminal(caller),
     };
     Ok((role, session))
 }

@@ -66,7 +66,7 @@ impl Hub {
                 proxies,
                 server_projects,
                 evaluations: Evaluations::default(),
-                snapshots: Snapshots::default(),
+                snapshots: Snapshots::open(&core.home, core.disk.clone()),
                 report_cursors: ReportCursors::default(),
                 sources: Arc::default(),
                 settings_file: settings_file.into(),
@@ -119,7 +119,13 @@ impl Hub {
     }
 
     pub(super) fn source_page(&self, tab: &Tab) -> Page {
-        Page { tab: tab.id.clone(), url: tab.origin.url().clone(), project: self.registry().project_shown_by(tab) }
+        let skew = tab.document().map(|document| document.driver.clock_skew()).unwrap_or_default();
+        Page {
+            skew,
+            tab: tab.id.clone(),
+            url: tab.origin.url().clone(),
+            project: self.registry().project_shown_by(tab),
+        }
     }
 
     /// Finds source lines for one reply about a tab.

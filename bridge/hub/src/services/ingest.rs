@@ -11,11 +11,11 @@ impl Hub {
         if tab.is_paused() {
             return;
         }
-        let pause = tab.latest_pause();
+        let (pause, skew) = (tab.latest_pause(), batch.skew);
         if !pause.is_empty() {
-            batch
-                .events
-                .retain(|raw| serde_json::from_str(raw.get()).is_ok_and(|PageEvent { ts, .. }| !pause.contains(&ts)));
+            batch.events.retain(|raw| {
+                serde_json::from_str(raw.get()).is_ok_and(|PageEvent { ts, .. }| !pause.contains(&skew.hub_time(ts)))
+            });
         }
         let source = tab.source();
         let errors = self.journal.error_count(&source);

@@ -20,27 +20,33 @@ pub fn project_of(directory: &Path) -> Option<PathBuf> {
     Some(candidates.find(|folder| folder.join(".git").exists()).unwrap_or(innermost).to_owned())
 }
 
-/// Finds the project of the process that serves an origin. Tabs that connect together share one search.
+/// A project, and a folder in it.
+type Location = (PathBuf, PathBuf);
+
+/// Finds the project and the folder of the process that serves an origin. Tabs that connect together share one search.
 #[derive(Default)]
-pub struct ServerProjects(tokio::sync::Mutex<HashMap<u16, (Instant, Option<PathBuf>)>>);
+pub struct ServerProjects(tokio::sync::Mutex<HashMap<u16, (Instant, Option<Location>)>>);
 
 impl ServerProjects {
     const FRESH_FOR: Duration = Duration::from_millis(500);
 
-    pub async fn of(&self, origin: &Origin) -> Option<PathBuf> {
+    pub async fn of(&self, origin: &Origin) -> Option<Location> {
         if !host::is_development(origin.url()) {
             return None;
         }
         let port = origin.port();
         let mut known = self.0.lock().await;
         known.retain(|_, (found_at, _)| found_at.elapsed() < Self::FRESH_FOR);
-        if let Some((_, project)) = known.get(&port) {
-            return project.clone();
+        if let Some((_, location)) = known.get(&port) {
+            return location.clone();
         }
-        let search = move || project_of(&tabwire_supervisor::directory_serving(port)?);
-        let project = tokio::task::spawn_blocking(search).await.ok()?;
-        known.insert(port, (Instant::now(), project.clone()));
-        project
+        let search = move || {
+            let folder = tabwire_supervisor::directory_serving(port)?;
+            Some((project_of(&folder)?, folder))
+        };
+        let location = tokio::task::spawn_blocking(search).await.ok()?;
+        known.insert(port, (Instant::now(), location.clone()));
+        location
     }
 }
 

@@ -44,7 +44,7 @@ impl Hub {
             tracing::info!("session {} is on port {}", registration.name, registration.port);
             let mut session = Session::new(registration, Default::default(), Default::default());
             session.awaiting_tabs_until = Some(Instant::now() + RECONNECT_TIME);
-            *session.last_tab.get_mut() = last_tab.map(|tab| (tab, clock::now()));
+            *session.last_tab.lock() = last_tab.map(|tab| (tab, clock::now()));
             let session = self.registry().add_session(session);
             // A launcher reconnects only with its next call, so until then only its lock shows that it runs.
             let (alive, hub, runtime) = (self.keep_alive(), Arc::downgrade(self), tokio::runtime::Handle::current());
@@ -59,11 +59,13 @@ impl Hub {
         self.change_rules(|_| {});
     }
 
-    pub fn set_last_tab(&self, session: &Session, tab: &Tab) {
-        let earlier = session.last_tab.lock().replace((tab.id.clone(), clock::now()));
-        if earlier.is_none_or(|(id, _)| id != tab.id) && !session.is_terminal() {
+    /// Returns the id of the tab that the session used before, if that was another.
+    pub fn set_last_tab(&self, session: &Session, tab: &Tab) -> Option<String> {
+        let earlier = session.last_tab.lock().replace((tab.id.clone(), clock::now())).map(|(id, _)| id);
+        if earlier.as_ref() != Some(&tab.id) && !session.is_terminal() {
             let (home, name, tab) = (self.home.clone(), session.name.clone(), tab.id.clone());
             self.disk.push(move || claims::write_last_tab(&home, &name, &tab));
         }
+        earlier.filter(|id| *id != tab.id)
     }
 }

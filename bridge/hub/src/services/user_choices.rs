@@ -46,15 +46,21 @@ impl Hub {
     pub async fn set_paused(self: &Arc<Self>, id: &str, paused: bool) -> Result<()> {
         self.change_rules(|registry| -> Result<()> {
             let tab = registry.tab(id).with_context(|| format!("there is no tab {}", quote(id, 20)))?.clone();
-            tab.set_paused(paused);
-            registry.paused_tabs.update(&tab);
+            registry.set_paused(&tab, paused);
             Ok(())
         })?;
         let hub = self.clone();
-        let job = move || {
-            let tabs = hub.registry().paused_tabs.clone();
-            pause_file::write(&hub.home, tabs)
-        };
-        self.disk.run(job).await
+        self.disk.run(move || hub.store_pauses()).await
+    }
+
+    pub fn store_pauses_later(self: &Arc<Self>) {
+        let hub = self.clone();
+        self.disk
+            .push(move || hub.store_pauses().unwrap_or_else(|error| tracing::warn!("a tab was paused, but {error:#}")));
+    }
+
+    fn store_pauses(&self) -> Result<()> {
+        let tabs = self.registry().paused_tabs.clone();
+        pause_file::write(&self.home, tabs)
     }
 }

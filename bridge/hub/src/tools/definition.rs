@@ -8,7 +8,7 @@ use serde::de::DeserializeOwned;
 use serde_json::{Map, Value};
 
 use super::{
-    arguments::parse,
+    arguments::{ignored_notice, parse},
     context::Call,
     info::{Effect, Scope, ToolInfo},
     reply::Reply,
@@ -23,6 +23,8 @@ pub trait Tool: DeserializeOwned + JsonSchema + Send + 'static {
     const SCOPE: Scope = Scope::Tab;
     /// Adds the `offset` argument, which arrives as [`Call::offset`].
     const PAGED: bool = false;
+    /// A read that follows up an action stays in that action's tab, where other reads follow the user's focus.
+    const CONTINUES: bool = false;
 
     /// An error becomes an `isError` result: it names the cause and the next step.
     fn run(self, call: &Call) -> impl Future<Output = anyhow::Result<Reply>> + Send;
@@ -54,10 +56,19 @@ impl Definition {
                 effect: T::EFFECT,
                 scope: T::SCOPE,
                 paged: T::PAGED,
+                continues: T::CONTINUES,
             },
             derive_schema: schema::of::<T>,
             schema: OnceLock::new(),
-            handler: |arguments, call| Box::pin(async move { parse::<T>(T::NAME, arguments)?.run(call).await }),
+            handler: |arguments, call| {
+                Box::pin(async move {
+                    let (tool, ignored) = parse::<T>(T::NAME, arguments)?;
+                    if !ignored.is_empty() {
+                        call.note(ignored_notice(T::NAME, &ignored));
+                    }
+                    tool.run(call).await
+                })
+            },
         }
     }
 

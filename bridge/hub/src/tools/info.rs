@@ -7,6 +7,7 @@ pub struct ToolInfo {
     pub effect: Effect,
     pub scope: Scope,
     pub paged: bool,
+    pub continues: bool,
 }
 
 /// Gives the MCP hints. A tab runs one tool at a time of those that do more than read.

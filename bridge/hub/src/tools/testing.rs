@@ -89,6 +89,7 @@ impl FakeTab {
             route: Route { project: session.project.clone(), ..Route::default() },
             capabilities: driver.capabilities(),
             user_agent: String::new(),
+            had_hub: false,
         });
         let document = Document { id: "first".into(), driver: Box::new(driver.clone()), closed: Default::default() };
         tab.unwrap().attach(Arc::new(document), Presence::default());

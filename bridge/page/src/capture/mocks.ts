@@ -13,17 +13,23 @@ type Owned = Mock & { session: string };
 
 /** Newest first. */
 let mocks: Owned[] = [];
+/** While the user has paused the tab, no agent has a hand in its requests. */
+let isPaused = false;
 
 export function keepMocks(): void {
   carryOver(
     "mocks",
-    () => mocks,
+    () => ({ mocks, isPaused }),
     (kept) => {
-      mocks = kept;
+      ({ mocks = [], isPaused } = kept);
     },
   );
-  // Once its session has ended, nobody would know of a mock, or be able to clear it.
-  onWelcome((welcome) => welcome && remove((mock) => !welcome.sessions.includes(mock.session)));
+  onWelcome((welcome) => {
+    if (!welcome) return;
+    isPaused = welcome.paused;
+    // Once its session has ended, nobody would know of a mock, or be able to clear it.
+    remove((mock) => !welcome.sessions.includes(mock.session));
+  });
   onResetOverrides((session) => remove((mock) => mock.session === session));
 }
 
@@ -53,6 +59,7 @@ function matches(pattern: string, url: string): boolean {
 
 /** The newest mock for this request, which uses up one of its turns. */
 export function takeMock(method: string, url: string): Mock | undefined {
+  if (isPaused) return undefined;
   const mock = mocks.find((mock) => (mock.method ?? method) === method && matches(mock.url, url));
   if (mock?.times && --mock.times === 0) remove((other) => other === mock);
   return mock;

@@ -27,13 +27,13 @@ export async function loadLazyCommands(): Promise<void> {
   if (importCommands) addCommands((await importCommands()).commands);
 }
 
-/** Resolves to nothing for a command that the hub has given up on: it never runs late. */
-export async function runCommand({ id, action, args, session, expires }: Command): Promise<CommandResult | undefined> {
-  if (now() >= expires) return undefined;
+/** A command that the hub has given up on never runs late. */
+export async function runCommand({ id, action, args, session, expires }: Command): Promise<CommandResult> {
+  if (now() >= expires) return { commandId: id, ok: false, expiredAt: now() };
   const ended = quietly(() => commandListener?.(action));
   try {
     if (!handlers.has(action)) await loadLazyCommands();
-    if (now() >= expires) return undefined;
+    if (now() >= expires) return { commandId: id, ok: false, expiredAt: now() };
     const handler = handlers.get(action);
     if (!handler) throw new Error(`This page's Tabwire script is too old for ${action}. Reload the page.`);
     return { commandId: id, ok: true, value: await handler(args as never, { id, session, expires }) };

@@ -9,6 +9,7 @@ const KEY = "__tabwire";
 export interface Handoff {
   tab: string;
   follows: string[];
+  wasWelcomed: boolean;
   focusedAt: number;
   batches: SealedBatch[];
 }

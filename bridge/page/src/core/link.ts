@@ -5,7 +5,7 @@ import type { PanelUpdate } from "@wire/panel";
 import { hubUrl } from "./address";
 import { runCommand } from "./commands";
 import { leaveHandoff, takeHandoff } from "./handoff";
-import { clearTimer, NativeWebSocket, nativeFetch, parse, quietly, randomId, setTimer, stringify } from "./native";
+import { clearTimer, NativeWebSocket, nativeFetch, now, parse, quietly, randomId, setTimer, stringify } from "./native";
 import {
   acknowledge,
   adoptUndelivered,
@@ -28,6 +28,7 @@ let tab = randomId(4);
 let follows: string[] = [];
 let socket: WebSocket | undefined;
 let welcome: Welcome | undefined;
+let wasWelcomed = false;
 let sentPresence = "";
 let retryMs = FIRST_RETRY_MS;
 let retryTimer: number | undefined;
@@ -70,12 +71,12 @@ function sendPresence(): void {
 }
 
 function identity(): Identity {
-  return { tab, document: documentId, follows, presence: presence() };
+  const isFirstInTab = history.length === 1 && !document.referrer;
+  return { tab, document: documentId, follows, presence: presence(), clock: now(), hadHub: wasWelcomed, isFirstInTab };
 }
 
 async function answer(command: Command): Promise<void> {
   const result = await runCommand(command);
-  if (!result) return;
   flush();
   const frame = quietly(() => stringify({ type: "result", ...result } satisfies PageMessage));
   if (frame && (frame.length * 3 < MAX_FRAME_BYTES || new Blob([frame]).size < MAX_FRAME_BYTES)) sendFrame(frame);
@@ -95,6 +96,7 @@ function receive(message: HubMessage): void {
       break;
     case "welcome":
       tab = message.tab;
+      wasWelcomed = true;
       retryMs = FIRST_RETRY_MS;
       setWelcome(message);
       sendPresence();
@@ -141,7 +143,7 @@ function resumeDocument(): void {
   sendThrough(undefined);
   const handoff = takeHandoff();
   if (handoff) {
-    ({ tab, follows } = handoff);
+    ({ tab, follows, wasWelcomed } = handoff);
     continuePresence(handoff.focusedAt);
     adoptUndelivered(handoff.batches);
   }
@@ -155,7 +157,13 @@ function suspendDocument(): void {
   pageShown = false;
   disconnect();
   const keep = (): void => {
-    leaveHandoff({ tab, follows: [...follows.slice(-7), documentId], focusedAt: presence().focusedAt, batches });
+    leaveHandoff({
+      tab,
+      wasWelcomed,
+      follows: [...follows.slice(-7), documentId],
+      focusedAt: presence().focusedAt,
+      batches,
+    });
   };
   keep();
   if (!hadHub) sendBeacon(batches);

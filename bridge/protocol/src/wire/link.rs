@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 
 use super::panel::{PanelRequest, PanelUpdate};
+use crate::clock::ClockSkew;
 
 /// The largest frame or beacon, in bytes, that the hub takes from a page.
 pub const MAX_FRAME: usize = 8 << 20;
@@ -68,6 +69,14 @@ pub struct Identity {
     /// The documents that this one came after, whose sockets may not have closed yet.
     pub follows: Vec<String>,
     pub presence: Presence,
+    /// The time by the page's clock, which may differ from the hub's.
+    pub clock: Option<u64>,
+    /// A hub has served this tab before.
+    #[serde(default)]
+    pub had_hub: bool,
+    /// The browser's tab has no earlier page in its history, and no page led here.
+    #[serde(default)]
+    pub is_first_in_tab: bool,
 }
 
 #[derive(Clone, Debug, Default, Deserialize)]
@@ -95,6 +104,9 @@ pub struct Batch {
     /// How many events the page had no room for, by their type, or by `type:outcome`: a status, `aborted` or `error`.
     #[cfg_attr(test, ts(type = "Record<string, number>"))]
     pub dropped: BTreeMap<String, u64>,
+    /// The hub sets this.
+    #[serde(skip)]
+    pub skew: ClockSkew,
 }
 
 /// What a page posts when it leaves before its socket has opened.
@@ -115,6 +127,9 @@ pub struct CommandResult {
     pub value: Option<Box<RawValue>>,
     #[cfg_attr(test, ts(optional))]
     pub error: Option<String>,
+    /// Set when the command was not started, because by the page's clock, which showed this time, it had expired.
+    #[cfg_attr(test, ts(optional))]
+    pub expired_at: Option<u64>,
 }
 
 #[derive(Debug, Serialize)]
@@ -154,7 +169,7 @@ pub struct Command {
     pub action: String,
     /// Overrides and mocks are kept under this name.
     pub session: String,
-    /// After this time the hub has given up, and the command must not start.
+    /// After this time, by the page's clock, the hub has given up, and the command must not start.
     pub expires: u64,
     #[cfg_attr(test, ts(type = "unknown"))]
     pub args: Box<RawValue>,

@@ -1,10 +1,13 @@
 //! Admits a page: its origin and route, the wait for approval, and the tab that it becomes.
 
-use std::{path::PathBuf, sync::Arc};
+use std::sync::Arc;
 
 use hyper::header;
 use tabwire_browser::Capabilities;
-use tabwire_protocol::wire::link::{Beacon, Identity};
+use tabwire_protocol::{
+    clock::ClockSkew,
+    wire::link::{Batch, Beacon, Identity},
+};
 use tabwire_redact::text;
 
 use super::http::{Request, header_text};
@@ -54,15 +57,16 @@ impl PageAdmission {
         }
         let known = identity.and_then(|identity| self.hub.registry().continued_tab(&self.origin, identity));
         let Some(tab) = known else {
-            self.route.project = self.hub.server_projects.of(&self.origin).await;
+            (self.route.project, self.route.folder) = self.hub.server_projects.of(&self.origin).await.unzip();
             return;
         };
-        self.route.project = tab.route().project;
+        self.route = Route { port: self.route.port, ..tab.route() };
         let (hub, arrived) = (self.hub.clone(), self.hub.journal.cursor());
         tokio::spawn(async move {
-            let project: Option<PathBuf> = hub.server_projects.of(&tab.origin).await;
-            if project.is_some() && project != tab.route().project {
-                hub.change_rules(|_| hub.reroute(&tab, Route { project, ..tab.route() }, arrived));
+            let Some((project, folder)) = hub.server_projects.of(&tab.origin).await else { return };
+            let route = Route { project: Some(project), folder: Some(folder), ..tab.route() };
+            if route != tab.route() {
+                hub.change_rules(|_| hub.reroute(&tab, route, arrived));
             }
         });
     }
@@ -95,10 +99,12 @@ impl PageAdmission {
         identity: Option<&Identity>,
         capabilities: Capabilities,
     ) -> Option<Arc<Tab>> {
-        match identity.and_then(|identity| registry.continued_tab(&self.origin, identity)) {
+        let continued = identity.and_then(|identity| registry.continued_tab(&self.origin, identity));
+        let last_seen = continued.as_ref().map(|tab| tab.last_seen());
+        let tab = match continued {
             Some(tab) => {
                 self.hub.reroute(&tab, self.route.clone(), self.hub.journal.cursor());
-                Some(tab)
+                tab
             }
             None => {
                 for closed in registry.remove_oldest_closed_tabs() {
@@ -109,13 +115,19 @@ impl PageAdmission {
                     origin: self.origin.clone(),
                     route: self.route.clone(),
                     capabilities,
+                    had_hub: identity.is_some_and(|identity| identity.had_hub),
                     user_agent: self.user_agent.clone(),
-                })
+                })?
             }
+        };
+        if registry.inherit_pause(&tab, last_seen, identity.is_some_and(|identity| identity.is_first_in_tab)) {
+            self.hub.store_pauses_later();
         }
+        Some(tab)
     }
 
-    pub async fn take_beacon(mut self, Beacon { identity, batches }: Beacon) -> bool {
+    pub async fn take_beacon(mut self, Beacon { mut identity, batches }: Beacon) -> bool {
+        let skew = to_hub_time(&mut identity);
         self.find_project(Some(&identity)).await;
         let tab = {
             let mut registry = self.hub.registry();
@@ -128,7 +140,14 @@ impl PageAdmission {
         };
         let Some(tab) = tab else { return false };
         tab.set_presence_if_away(identity.presence);
-        batches.into_iter().for_each(|batch| self.hub.record_batch(&tab, batch));
+        batches.into_iter().for_each(|batch| self.hub.record_batch(&tab, Batch { skew, ..batch }));
         true
     }
+}
+
+/// Measures the page's clock from an identity that has just arrived, and converts the time in it.
+pub fn to_hub_time(identity: &mut Identity) -> ClockSkew {
+    let skew = identity.clock.map(ClockSkew::measure).unwrap_or_default();
+    identity.presence.focused_at = skew.hub_time(identity.presence.focused_at);
+    skew
 }

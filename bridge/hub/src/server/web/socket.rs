@@ -23,7 +23,7 @@ use tokio_tungstenite::{
 };
 
 use super::{
-    admission::PageAdmission,
+    admission::{PageAdmission, to_hub_time},
     http::{Request, Response, plain},
     panel::serve_panel,
 };
@@ -78,14 +78,15 @@ async fn hello(socket: &mut Socket) -> Option<Hello> {
 }
 
 async fn serve_page(mut admission: PageAdmission, socket: &mut Socket) -> Option<()> {
-    let Hello { url, tabwire: identity } = tokio::time::timeout(HELLO_TIME, hello(socket)).await.ok()??;
+    let Hello { url, tabwire: mut identity } = tokio::time::timeout(HELLO_TIME, hello(socket)).await.ok()??;
+    let skew = identity.as_mut().map(to_hub_time).unwrap_or_default();
     tokio::select! {
         approved = admission.wait_for_approval(identity.as_ref()) => approved.then_some(())?,
         () = async { while next_frame(socket).await.is_some() {} } => return None,
     }
     let hub = admission.hub.clone();
     let closed = hub.stopping.child_token();
-    let (link, outgoing) = Link::new(closed.clone());
+    let (link, outgoing) = Link::new(closed.clone(), skew);
     let link = Arc::new(link);
     let (driver, id, presence): (Box<dyn Driver>, _, _) = match &identity {
         Some(identity) => {
@@ -200,11 +201,13 @@ impl Connection {
     fn receive(&self, frame: &str) {
         match PageMessage::parse(frame) {
             Ok(PageMessage::Result(result)) => self.link.answer(result),
-            Ok(PageMessage::Presence(presence)) => {
+            Ok(PageMessage::Presence(mut presence)) => {
+                presence.focused_at = self.link.skew().hub_time(presence.focused_at);
                 self.tab.set_presence(&self.document, presence);
                 self.hub.status_changed();
             }
-            Ok(PageMessage::Batch(batch)) => {
+            Ok(PageMessage::Batch(mut batch)) => {
+                batch.skew = self.link.skew();
                 let ack = HubMessage::Ack { document: batch.document.clone(), seq: batch.seq };
                 self.hub.record_batch(&self.tab, batch);
                 self.link.notify(&ack);

@@ -28,14 +28,13 @@ impl Address {
         if let Some(session) = sessions.first().filter(|_| !route.is_demo) {
             agent_project.clone_from(&session.project);
         }
-        let sole = sessions.iter().find(|session| session.has_fallback_port() && session.port == route.port);
         Self {
             origin: tab.origin.clone(),
             agent_project: agent_project.clone(),
             page_project: registry.project_of(tab).filter(|_| !route.is_demo),
             port: route.port,
             is_demo: route.is_demo,
-            sole_session: sole.filter(|_| sessions.len() == 1).map(|session| session.name.clone()),
+            sole_session: registry.sole_session(tab).map(|session| session.name.clone()),
         }
     }
 
@@ -48,7 +47,7 @@ impl Address {
         {
             return sole.name == session.name;
         }
-        let route = Route { port: self.port, project: self.page_project.clone(), is_demo: self.is_demo };
+        let route = Route { port: self.port, project: self.page_project.clone(), folder: None, is_demo: self.is_demo };
         let owners = registry.would_reach(&self.origin, &route);
         let sees_page = owners.iter().any(|owner| owner.name == session.name);
         let projects: Vec<_> = self.agent_project.iter().chain(&self.page_project).collect();

@@ -69,11 +69,10 @@ impl Proxies {
         let origin = Origin::parse(target.url().as_str()).map_err(anyhow::Error::msg)?;
         // A port that a session fell back to would keep the tabs from the project's other sessions.
         let port = if session.project.is_some() { session.first_choice_port } else { session.port };
-        let project = match &session.project {
-            None if session.is_terminal() => self.server_projects.of(&origin).await,
-            own => own.clone(),
-        };
-        let route = Route { port, project, is_demo: false };
+        let (served_project, folder) = self.server_projects.of(&origin).await.unzip();
+        let project =
+            if session.is_terminal() { session.project.clone().or(served_project) } else { session.project.clone() };
+        let route = Route { port, project, folder, is_demo: false };
 
         let _starting = self.starting.lock().await;
         let is_same = |it: &Arc<RunningProxy>| it.serves(&route) && (it.target == origin || it.origin == origin);

@@ -75,7 +75,7 @@ impl TrafficLog {
 
 /// Pausing a tab or denying an origin hides what it does, by this way too.
 pub fn is_hidden(registry: &Registry, url: &str) -> bool {
-    registry.tabs.iter().any(|tab| tab.is_paused() && tab.is_open() && is_at(url, &tab.origin))
+    registry.tabs.iter().any(|tab| registry.is_pause_active(tab) && is_at(url, &tab.origin))
         || registry.settings.denied_origins.iter().any(|origin| is_at(url, origin) && registry.denies(origin))
 }
 

@@ -1,4 +1,4 @@
-use std::time::Duration;
+use std::{sync::Arc, time::Duration};
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use schemars::JsonSchema;
@@ -9,7 +9,7 @@ use tabwire_protocol::wire::acting;
 use tabwire_redact::text::quote;
 use url::Url;
 
-use crate::registry::Origin;
+use crate::registry::{Origin, Tab};
 use crate::tools::{
     actions::{ActionOptions, DialogAnswer, Run, timeout_of},
     context::Call,
@@ -41,8 +41,19 @@ impl Tool for Navigate {
         let mut options = ActionOptions::new(self.timeout, self.dialog, None)?;
         options.timeouts.navigation = timeout_of(self.timeout, NAVIGATION_TIME)?;
         let named_move = MOVES.into_iter().find(|name| name.eq_ignore_ascii_case(wanted));
-        if named_move.is_none() && !call.has_tab().await? {
-            return open(call, web_url(wanted, None)?, options).await;
+        if named_move.is_none() {
+            match call.available_tab().await? {
+                None => return open(call, web_url(wanted, None)?, options).await,
+                // Another agent may be using that app's tab.
+                Some(tab)
+                    if call.is_other_app(&tab)
+                        && let Ok(url) = web_url(wanted, None)
+                        && url.origin() != tab.origin.url().origin() =>
+                {
+                    return open(call, url, options).await;
+                }
+                Some(_) => {}
+            }
         }
 
         let tab = call.tab().await?;
@@ -101,18 +112,24 @@ async fn open(call: &Call, url: Url, options: ActionOptions) -> Result<Reply> {
     );
     let cursor = call.journal().cursor();
     let mut changes = call.tab_changes();
+    let earlier: Vec<_> = call.tabs().iter().filter(|tab| tab.document().is_some()).map(|tab| tab.id.clone()).collect();
     open_in_browser(url.as_str(), &call.session.environment)
         .await
         .context("No tab is connected, so ask the user to open the URL. Their browser could not be started")?;
 
-    let is_connected = || call.tabs().iter().any(|tab| tab.document().is_some());
-    let arrival = tokio::time::timeout(options.timeouts.navigation, async {
-        while !is_connected() && changes.changed().await.is_ok() {}
-    });
-    ensure!(
-        arrival.await.is_ok(),
-        "The browser was asked to open the URL, but no tab has connected. Check that the server runs, and that the page carries Tabwire's script; the proxy tool adds it."
-    );
+    let arrival = async {
+        loop {
+            let is_new = |tab: &Arc<Tab>| tab.document().is_some() && !earlier.contains(&tab.id);
+            if let Some(tab) = call.tabs().into_iter().find(is_new) {
+                return tab;
+            }
+            let _ = changes.changed().await;
+        }
+    };
+    let opened = tokio::time::timeout(options.timeouts.navigation, arrival).await.ok().context(
+        "The browser was asked to open the URL, but no tab has connected. Check that the server runs, and that the page carries Tabwire's script; the proxy tool adds it.",
+    )?;
+    call.use_tab(&opened);
     let mut run = Run::since(call, call.tab().await?, cursor);
     run.watch_new_tab(options).await;
     Ok(reply_of(run).await)

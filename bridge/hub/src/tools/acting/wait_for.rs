@@ -30,6 +30,7 @@ impl Tool for WaitFor {
     const NAME: &str = "wait_for";
     const DESCRIPTION: &str = "Wait until an element or a text shows, or is gone, across navigations.";
     const EFFECT: Effect = Effect::Reads;
+    const CONTINUES: bool = true;
 
     async fn run(self, call: &Call) -> Result<Reply> {
         let condition = condition(&self.selector, &self.text, self.gone == Some(true))?;

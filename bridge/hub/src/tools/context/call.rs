@@ -57,7 +57,7 @@ impl Call {
         let names = [("tab", tool.scope != Scope::Session), ("offset", tool.paged)];
         let shared =
             names.iter().filter(|(_, taken)| *taken).filter_map(|(name, _)| arguments.shift_remove_entry(*name));
-        let SharedArguments { tab, offset } = parse(tool.name, shared.collect())?;
+        let (SharedArguments { tab, offset }, _) = parse(tool.name, shared.collect())?;
         Ok(Self {
             session: session.clone(),
             offset: offset.unwrap_or(0),
@@ -155,7 +155,7 @@ impl Call {
         let mut notes = Vec::from_iter(user_message::waiting(waiting));
         notes.append(&mut self.notes.lock());
         let used_tab = self.used_tab.lock().clone();
-        if let Some(tab) = used_tab.filter(|tab| tab.document().is_some()) {
+        if let Some(tab) = used_tab {
             notes.extend(self.notes_on(&tab));
         }
         (notes, self.delivery.into_inner())
@@ -163,20 +163,35 @@ impl Call {
 
     fn notes_on(&self, tab: &Tab) -> Vec<String> {
         let (presence, mut notes) = (tab.presence(), Vec::new());
-        if presence.hidden {
-            notes.push(tabs::HIDDEN.into());
+        if tab.document().is_some() {
+            if presence.hidden {
+                notes.push(tabs::HIDDEN.into());
+            }
+            if let Some(url) = &presence.leaving
+                && self.tool.effect == Effect::Reads
+            {
+                notes.push(tabs::leaving(&self.redactor(), url));
+            }
         }
-        if let Some(url) = &presence.leaving
-            && self.tool.effect == Effect::Reads
-        {
-            notes.push(tabs::leaving(&self.redactor(), url));
-        }
-        if let Some(project) = self.hub.registry().project_of(tab)
-            && self.session.project.as_ref().is_some_and(|own| *own != project)
-        {
-            notes.push(tabs::of_other_project(&project));
-        }
+        notes.extend(self.whose_app(tab).map(|whose| format!("This tab's {whose}")));
         notes
+    }
+
+    /// Says where a tab's server runs, if that is not where the session works.
+    pub fn whose_app(&self, tab: &Tab) -> Option<String> {
+        let (own, route) = (self.session.project.as_ref()?, tab.route());
+        let registry = self.hub.registry();
+        if let Some(project) = registry.project_of(tab).filter(|project| project != own) {
+            return Some(tabs::of_other_project(&project));
+        }
+        if registry.settings.origin_projects.contains_key(&tab.origin)
+            || !route.is_served_apart_from(&self.session.directory)
+        {
+            return None;
+        }
+        route.folder.map(|folder| {
+            if folder.starts_with(own) { tabs::of_other_folder(&folder) } else { tabs::of_other_project(&folder) }
+        })
     }
 }
 

@@ -46,13 +46,17 @@ impl Call {
     }
 
     /// The tab whose journal the call is for, with all that it has logged so far. It may have closed.
-    pub async fn history_tab(&self) -> Result<Arc<Tab>> {
-        self.history_tab_if_any().await?.with_context(|| self.why_no_tab())
+    /// `since` is the time from which the call reads.
+    pub async fn history_tab(&self, since: u64) -> Result<Arc<Tab>> {
+        self.history_tab_if_any(since).await?.with_context(|| self.why_no_tab())
     }
 
     /// As [`Self::history_tab`], for tools that have something to say without one.
-    pub async fn history_tab_if_any(&self) -> Result<Option<Arc<Tab>>> {
+    pub async fn history_tab_if_any(&self, since: u64) -> Result<Option<Arc<Tab>>> {
         let Some(tab) = self.usable_tab().await? else { return Ok(None) };
+        if let Some(restart) = tab.history_lost_until.filter(|restart| since < *restart) {
+            self.note(tabs::history_lost(restart));
+        }
         let Some(document) = tab.document() else {
             ensure!(tab.capabilities.survives_reload, self.why_no_tab());
             self.note(format!("{} This is its history.", self.closed_notice(&tab)));
@@ -67,15 +71,29 @@ impl Call {
         Ok(Some(tab))
     }
 
-    /// Whether [`Self::tab`] has a connected tab to go to.
-    pub async fn has_tab(&self) -> Result<bool> {
-        Ok(self.wanted_tab.is_some() || self.choose_tab().await?.is_some_and(|tab| tab.document().is_some()))
+    /// The tab that [`Self::tab`] would go to, if it is connected or was asked for by its id.
+    pub async fn available_tab(&self) -> Result<Option<Arc<Tab>>> {
+        Ok(self.choose_tab().await?.filter(|tab| self.wanted_tab.is_some() || tab.document().is_some()))
     }
 
     /// Makes a tab the one that this call is in, and the one that the session last used.
-    pub fn use_tab(&self, tab: &Arc<Tab>) {
-        self.hub.set_last_tab(&self.session, tab);
+    /// Returns the id of the one that it used before, if that was another.
+    pub fn use_tab(&self, tab: &Arc<Tab>) -> Option<String> {
         *self.used_tab.lock() = Some(tab.clone());
+        self.hub.set_last_tab(&self.session, tab)
+    }
+
+    /// Of these tabs, the one that an action goes to: the one that the session last used, while that is open.
+    pub fn action_tab<'a>(&self, tabs: &'a [Arc<Tab>]) -> Option<&'a Arc<Tab>> {
+        let last_tab = self.session.last_tab.lock().clone();
+        let last_open = last_tab.and_then(|(id, _)| tabs.iter().find(|tab| tab.id == id && tab.is_open()));
+        // A reload or a navigation is announced, so a tab that went without a word is not waited for.
+        last_open.filter(|tab| tab.document().is_some() || tab.presence().leaving.is_some()).or(tabs.first())
+    }
+
+    /// Whether a tab shows another app than the one in the folder that the session works in.
+    pub fn is_other_app(&self, tab: &Tab) -> bool {
+        self.wanted_tab.is_none() && tab.route().is_served_apart_from(&self.session.directory)
     }
 
     /// After a hub restart, waits for the tab that the session was using, so that no call lands in another.
@@ -104,7 +122,11 @@ impl Call {
             tab.capabilities.all_tools || self.tool.scope == Scope::AnyTab || !tab.is_open(),
             tabs::needs_own_script(self.tool.name, self.session.port)
         );
-        self.use_tab(&tab);
+        let earlier = self.use_tab(&tab);
+        if let Some(earlier) = earlier.filter(|_| self.wanted_tab.is_none()) {
+            let is_connected = self.hub.registry().tab(&earlier).is_some_and(|earlier| earlier.document().is_some());
+            self.note(tabs::switched(&self.redactor(), &tab.id, &tab.presence().url, &earlier, is_connected));
+        }
         Ok(Some(tab))
     }
 
@@ -117,8 +139,12 @@ impl Call {
                 Some(id) => (tabs.iter().find(|tab| tab.id == *id)).with_context(|| {
                     format!("This session has no tab {}. connection_status lists its tabs.", quote(id, 20))
                 })?,
-                None if tabs.is_empty() => return Ok(None),
-                None => &tabs[0],
+                None => {
+                    let follows_focus = self.tool.effect == Effect::Reads && !self.tool.continues && self.offset == 0;
+                    let chosen = if follows_focus { tabs.first() } else { self.action_tab(&tabs) };
+                    let Some(tab) = chosen else { return Ok(None) };
+                    tab
+                }
             };
             let was_open = tab.is_open();
             let document = tokio::select! {

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use serde_json::{Value, json};
-use tabwire_protocol::{VERSION, control::ProxyStatus, script_tag};
+use tabwire_protocol::{VERSION, clock, control::ProxyStatus, script_tag};
 use tabwire_redact::{Redactor, text::quote};
 
 use crate::registry::{Registration, Session};
@@ -62,8 +62,25 @@ pub fn needs_own_script(tool: &str, port: u16) -> String {
     )
 }
 
+/// For a call that did not name its tab.
+pub fn switched(redactor: &Redactor, tab: &str, url: &str, earlier: &str, is_earlier_connected: bool) -> String {
+    let gone = if is_earlier_connected { "" } else { ", which has gone" };
+    format!("This is tab {tab} at {}. The last call was in tab {earlier}{gone}.", redactor.quote(url, 120))
+}
+
+pub fn history_lost(restart: u64) -> String {
+    let age = clock::now().saturating_sub(restart) / 1000;
+    format!(
+        "The hub has restarted. This tab's logs, requests and actions, and server output, from before {restart} ({age} s ago) went with the earlier one. Reload or repeat the action to see them again."
+    )
+}
+
+pub fn of_other_folder(folder: &Path) -> String {
+    format!("dev server runs in another folder of this project: {}", quote(&folder.to_string_lossy(), 200))
+}
+
 pub fn of_other_project(project: &Path) -> String {
-    format!("This tab's dev server runs in another project: {}", quote(&project.to_string_lossy(), 200))
+    format!("dev server runs in another project: {}", quote(&project.to_string_lossy(), 200))
 }
 
 /// The `server` block: the asking session's, whichever port the page dialled.

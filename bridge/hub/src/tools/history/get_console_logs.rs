@@ -48,7 +48,7 @@ impl Tool for GetConsoleLogs {
 
     async fn run(self, call: &Call) -> anyhow::Result<Reply> {
         let filter = Filter::new(self.since, self.r#match.as_deref())?;
-        let tab = call.history_tab().await?;
+        let tab = call.history_tab(filter.since).await?;
         if let Some(page) = own_history(call, &tab, HistoryKind::Console, &self).await? {
             return Ok(page.into_reply(ADVICE));
         }

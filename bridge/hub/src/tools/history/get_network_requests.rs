@@ -41,7 +41,7 @@ impl Tool for GetNetworkRequests {
 
     async fn run(self, call: &Call) -> anyhow::Result<Reply> {
         let filter = Filter::new(self.since, self.filter.as_deref())?;
-        let tab = call.history_tab().await?;
+        let tab = call.history_tab(filter.since).await?;
         if let Some(page) = own_history(call, &tab, HistoryKind::Network, &self).await? {
             return Ok(page.into_reply(ADVICE));
         }

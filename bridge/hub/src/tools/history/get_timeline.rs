@@ -47,7 +47,7 @@ impl Tool for GetTimeline {
 
     async fn run(self, call: &Call) -> anyhow::Result<Reply> {
         let filter = Filter::new(self.since, self.r#match.as_deref())?;
-        let tab = call.history_tab_if_any().await?;
+        let tab = call.history_tab_if_any(filter.since).await?;
 
         let types = self.types.unwrap_or_default();
         let is_wanted = |ring: Ring| {

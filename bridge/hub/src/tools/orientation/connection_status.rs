@@ -39,6 +39,9 @@ impl Tool for ConnectionStatus {
             tabs.iter().filter(|tab| tab.is_paused()).map(|tab| format!("The user has paused tab {}.", tab.id));
         let problem = call.settings_problem();
         let advice = if tabs.is_empty() { Some(call.why_no_tab()) } else { pending_approval(&call.pending_origins()) };
-        Ok(reply.notes(paused.chain(advice).chain(problem)))
+        let others = tabs.iter().filter_map(|tab| Some(format!("Tab {}'s {}", tab.id, call.whose_app(tab)?)));
+        let acting = call.action_tab(&tabs).filter(|tab| tab.id != tabs[0].id);
+        let acting = acting.map(|tab| format!("Actions go to tab {}, which this session last used.", tab.id));
+        Ok(reply.notes(acting).notes(others).notes(paused.chain(advice).chain(problem)))
     }
 }

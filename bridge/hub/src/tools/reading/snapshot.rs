@@ -75,7 +75,7 @@ impl TakeOutline {
         let selector = self.selector.clone().filter(|selector| !selector.is_empty());
         let command = TakeSnapshot { selector, first_ref: snapshots.first_free_ref() };
         let snapshot = call.read(tab, &command).await?;
-        snapshots.note_refs(command.first_ref, snapshot.next_ref);
+        snapshots.note_refs(command.first_ref, snapshot.next_ref).await;
 
         let mut outline = Outline::new(snapshot.pieces, redactor);
         if self.interactive {
