@@ -46,6 +46,6 @@ export async function openWatched(t, world, url, options) {
     if (["error", "warning"].includes(message.type()) && !isIcon) problems.push(message.text());
   });
   await page.goto(url, { waitUntil: "commit" });
-  await world.tabAt(url);
+  await world.turnTo((await world.tabAt(url)).id);
   return Object.assign(page, { problems, sockets });
 }

@@ -30,6 +30,7 @@ export async function startWorld() {
   const inherited = Object.entries(process.env).filter(([name]) => !/^(TABWIRE_|FEEDTHROUGH_|NODE_TEST_)/.test(name));
   const env = { ...Object.fromEntries(inherited), TABWIRE_HOME: home, TABWIRE_PORT: String(port) };
   const cleanups = [];
+  const agents = [];
   let browser;
   let pageCount = 0;
   let ownSite;
@@ -70,6 +71,7 @@ export async function startWorld() {
       const agent = await connectAgent({ command: binary, args: ["mcp"], cwd, env: { ...env, ...extra } }, options);
       world.defer(agent.close);
       const { name, port } = (await agent.json("connection_status")).server;
+      agents.push(agent);
       return Object.assign(agent, { name, port, cwd });
     },
 
@@ -139,13 +141,21 @@ export async function startWorld() {
       return page;
     },
 
-    /** A Playwright page on `url` that has connected, with its id as `tab`. Being the newest, it is the active tab. */
-    async open(url, options) {
+    /** Has each agent that sees a tab use it, so that its next action goes there. */
+    async turnTo(tab) {
+      const seeing = (await world.status()).tabs.find(({ id }) => id === tab)?.sessions ?? [];
+      for (const agent of agents) if (seeing.includes(agent.name)) await agent.attempt("get_page_info", { tab });
+    },
+
+    /** A Playwright page on `url` that has connected, with its id as `tab`. Agents turn to it, unless `unasked`. */
+    async open(url, { unasked, ...options } = {}) {
       const earlier = new Set((await world.status()).tabs.map((tab) => tab.id));
       const page = await world.visit(url, options);
       const isNew = (tab) => !earlier.has(tab.id) && tab.origin === new URL(page.url()).origin;
       const { tabs } = await world.statusWhere((status) => status.tabs.some(isNew));
-      return Object.assign(page, { tab: tabs.find(isNew).id });
+      page.tab = tabs.find(isNew).id;
+      if (!unasked) await world.turnTo(page.tab);
+      return page;
     },
 
     /** Opens a page with this body, beside any other `routes`. With `t`, it closes when that test ends. */
