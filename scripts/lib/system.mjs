@@ -17,6 +17,8 @@ export const TEST_PACKAGES = [
   "python3-django",
   "openssl",
   "git",
+  "tmux",
+  "openssh-client",
 ];
 
 /**

@@ -80,3 +80,14 @@ test("it reports a hub of another version", async (t) => {
   await listening(t, createServer(admit), socketPath(world.home));
   assert.match(await faultsFound(userOf(world)), /FIX .*\(pid 7\) is version 0\.0\.1 .*`tabwire stop`/);
 });
+
+test("with no tab, it names the browser's permission as a cause and gives no all-clear", async (t) => {
+  const world = await useWorld(t);
+  const user = userOf(world, {});
+  await world.agent();
+  const report = await user.succeeds("doctor");
+  assert.match(report, /note .*browser may block.*\n.*local network access permission/);
+  assert.match(report, /\nNo tab is connected\. .*\n$/);
+  await wirePage(world, { tab: "abc" });
+  assert.doesNotMatch(await user.succeeds("doctor"), /permission/);
+});

@@ -4,23 +4,11 @@ import { readdirSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { connectControl } from "../harness/control.mjs";
-import { eventually, freePorts, isRunning, repository, useWorld } from "../harness/index.mjs";
+import { eventually, freePorts, isRunning, useWorld } from "../harness/index.mjs";
+import { agentWithScripts, isServed, pidAt, SERVER } from "../harness/scripts.mjs";
 
 const world = await useWorld();
-const SERVER = `node ${JSON.stringify(join(repository, "tests/apps/processes/server.mjs"))}`;
-let projects = 0;
-
-/** An agent in a new project whose tabwire.kdl has these scripts. `proc` gives a call's first block. */
-async function agentWith(t, scripts, { files, env, own = world } = {}) {
-  const config = Object.entries(scripts).map(([name, command]) => `script "${name}" ${JSON.stringify(command)}\n`);
-  const cwd = own.project(`project-${++projects}`, { "tabwire.kdl": config.join(""), ...files });
-  const agent = await own.agent({ cwd, env });
-  t.after(agent.close);
-  return Object.assign(agent, { proc: (action, args) => agent.json("proc", { action, ...args }) });
-}
-
-const pidAt = async (url) => Number((await fetch(url)).headers.get("x-pid"));
-const isServed = (url) => fetch(url).then(Boolean, () => false);
+const agentWith = (t, scripts, { own = world, ...options } = {}) => agentWithScripts(own, t, scripts, options);
 
 test("a package.json script starts behind a proxy, restarts, and stops with its proxy", async (t) => {
   const dev = `${SERVER} --port ${await freePorts()}`;

@@ -29,6 +29,9 @@ use crate::{
 };
 
 const START_LIMIT: Duration = Duration::from_secs(10);
+/// While a request waits, the hub is checked this often, and has this long to show that it is running.
+const LIVENESS_PERIOD: Duration = Duration::from_secs(1);
+const LIVENESS_LIMIT: Duration = Duration::from_secs(6);
 const RETRY_PERIOD: Duration = Duration::from_millis(10);
 
 #[derive(Debug, thiserror::Error)]
@@ -37,6 +40,10 @@ pub enum Error {
     NoHub,
     #[error("the hub stopped before it answered")]
     HubStopped,
+    #[error(
+        "the hub (pid {pid}) does not answer, and may be suspended; resume or end that process. This call may have partly run"
+    )]
+    Unresponsive { pid: u32 },
     #[error(
         "the running hub (pid {pid}) is version {hub} and this program is {VERSION}; quit the Tabwire app or run `tabwire stop`, then try again"
     )]
@@ -53,6 +60,7 @@ pub struct Connection {
     pub reader: BufReader<RecvHalf>,
     pub writer: SendHalf,
     pub admission: Admission,
+    home: Home,
 }
 
 impl Connection {
@@ -79,14 +87,15 @@ impl Connection {
             write_line(&mut writer, &opening).await.ok()?;
             read_line::<Admission>(&mut reader).await.ok()?
         };
-        let silent =
-            || Error::Refused(format!("the hub of {} does not answer; end its process", home.path().display()));
+        let silent = || {
+            Error::Refused(format!("the hub of {} does not answer; resume or end its process", home.path().display()))
+        };
         // A hub that closes the connection here is stopping.
         let admission =
             tokio::time::timeout(START_LIMIT, handshake).await.map_err(|_| silent())?.ok_or(Error::NoHub)?;
         match admission.refusal {
             Some(refusal) => Err(Error::Refused(refusal)),
-            None => Ok(Self { reader, writer, admission }),
+            None => Ok(Self { reader, writer, admission, home: home.clone() }),
         }
     }
 
@@ -120,6 +129,23 @@ impl Connection {
     }
 }
 
+/// Resolves once the hub has stopped answering, as when it is suspended. Its socket stays open then, so nothing else
+/// would end a request.
+pub async fn until_unresponsive(home: Home) {
+    loop {
+        tokio::time::sleep(LIVENESS_PERIOD).await;
+        // The hub answers any first line, if only with a refusal.
+        let ping = async {
+            let mut stream = BufReader::new(socket::connect(&home).await?);
+            write_line(&mut stream, &()).await?;
+            read_line::<Admission>(&mut stream).await
+        };
+        if tokio::time::timeout(LIVENESS_LIMIT, ping).await.is_err() {
+            return;
+        }
+    }
+}
+
 async fn failure_of(hub: Option<tokio::process::Child>, mut printed: Vec<u8>) -> Error {
     if let Some(mut stderr) = hub.and_then(|hub| hub.stderr) {
         let _ = stderr.read_to_end(&mut printed).await;
@@ -148,6 +174,8 @@ type Waiting = Arc<Mutex<Option<HashMap<u64, oneshot::Sender<Result<Value, Strin
 
 /// A control connection. Requests may overlap; dropping it cancels those in flight.
 pub struct Client {
+    home: Home,
+    hub_pid: u32,
     writer: tokio::sync::Mutex<SendHalf>,
     /// `None` once the hub is gone.
     waiting: Waiting,
@@ -177,6 +205,15 @@ impl Client {
     }
 
     pub async fn request<T: DeserializeOwned>(&self, request: Request) -> Result<T, Error> {
+        tokio::select! {
+            biased;
+            reply = self.request_without_limit(request) => reply,
+            () = until_unresponsive(self.home.clone()) => Err(Error::Unresponsive { pid: self.hub_pid }),
+        }
+    }
+
+    /// For a caller that would rather wait until a suspended hub runs again.
+    pub async fn request_without_limit<T: DeserializeOwned>(&self, request: Request) -> Result<T, Error> {
         let id = self.next_id.fetch_add(1, Ordering::Relaxed);
         let (sender, reply) = oneshot::channel();
         self.waiting.lock().as_mut().ok_or(Error::HubStopped)?.insert(id, sender);
@@ -198,7 +235,7 @@ impl Client {
 }
 
 impl From<Connection> for Client {
-    fn from(Connection { mut reader, writer, .. }: Connection) -> Self {
+    fn from(Connection { mut reader, writer, admission, home }: Connection) -> Self {
         let waiting: Waiting = Arc::new(Mutex::new(Some(HashMap::new())));
         let (publish, status) = watch::channel(None);
         let replies = waiting.clone();
@@ -216,6 +253,14 @@ impl From<Connection> for Client {
             replies.lock().take();
         });
         let _reading = tokio_util::task::AbortOnDropHandle::new(reading);
-        Self { writer: writer.into(), waiting, status, next_id: AtomicU64::new(0), _reading }
+        Self {
+            home,
+            hub_pid: admission.pid,
+            writer: writer.into(),
+            waiting,
+            status,
+            next_id: AtomicU64::new(0),
+            _reading,
+        }
     }
 }

@@ -12,5 +12,5 @@ pub use output::{Line, Output, Stream, looks_like_error};
 pub use ports::directory_serving;
 #[cfg(unix)]
 pub use process::ignores_hangup;
-pub use process::{Exit, GRACE, Launch, Placement, Process, Signal, State, end_orphans};
+pub use process::{Exit, GRACE, Launch, Placement, Process, Signal, State, end_orphans, is_supervised, replace_with};
 pub use project::{Config, NamedProxy, Project, ProjectError, Script};

@@ -18,3 +18,10 @@ pub fn of<T>(pids: impl IntoIterator<Item = u32>, details: ProcessRefreshKind, f
         .map(fact)
         .collect()
 }
+
+/// A process, then its parent, and so on up.
+pub fn lineage(system: &System, pid: u32) -> impl Iterator<Item = &Process> {
+    let first = system.process(Pid::from_u32(pid));
+    // Windows keeps a dead parent's pid, and its reuse can make a loop.
+    std::iter::successors(first, |process| system.process(process.parent()?)).take(system.processes().len())
+}

@@ -5,8 +5,17 @@ import { parseArgs } from "node:util";
 
 const flag = { type: "boolean" };
 const text = { type: "string" };
-const options = { host: text, port: text, backend: text, silent: flag, stubborn: flag, detach: flag, tag: flag };
-const { host = "127.0.0.1", port = 0, backend, silent, stubborn, detach, tag } = parseArgs({ options }).values;
+const options = {
+  api: flag,
+  host: text,
+  port: text,
+  backend: text,
+  silent: flag,
+  stubborn: flag,
+  detach: flag,
+  tag: flag,
+};
+const { api, host = "127.0.0.1", port = 0, backend, silent, stubborn, detach, tag } = parseArgs({ options }).values;
 
 function listen(port) {
   const server = createServer((request, response) => {
@@ -20,13 +29,15 @@ function listen(port) {
       server.close();
       listen(0);
     }
+    if (api) return response.writeHead(200, { "content-type": "application/json" }).end("{}");
     const script = tag ? `<script src="http://127.0.0.1:${process.env.TABWIRE_PORT}/tabwire.js"></script>` : "";
     response.writeHead(200, { "content-type": "text/html", connection: "close", "x-pid": process.pid });
     response.end(`<!doctype html><head>${script}<title>Shop</title></head><h1>${process.cwd()}</h1>`);
   });
   server.listen(port, host, () => {
     const bold = `\x1b[1m${server.address().port}\x1b[22m`;
-    if (!silent) console.log(`  \x1b[32m➜\x1b[39m  Local: \x1b[36mhttp://localhost:${bold}/\x1b[39m`);
+    if (api) console.log(`API listening on http://localhost:${bold}`);
+    else if (!silent) console.log(`  \x1b[32m➜\x1b[39m  Local: \x1b[36mhttp://localhost:${bold}/\x1b[39m`);
   });
 }
 

@@ -1,4 +1,7 @@
-use std::{io::Write, process::ExitCode};
+use std::{
+    io::{ErrorKind, Write},
+    process::ExitCode,
+};
 
 use anyhow::Context;
 use base64::{Engine, prelude::BASE64_STANDARD};
@@ -9,7 +12,7 @@ use tabwire_protocol::{
     json::mend_surrogates,
 };
 
-use super::say;
+use super::try_say;
 
 #[derive(clap::Args)]
 pub struct Options {
@@ -27,23 +30,33 @@ pub async fn run(home: &Home, Options { tool, json, session }: Options) -> anyho
     let arguments = serde_json::from_str(&mend_surrogates(&json))
         .context(r#"the arguments must be one JSON object, such as '{"selector":"h1"}'"#)?;
     let hub = Client::connect_or_start(home).await?;
-    print_output(home, hub.request(Request::Call { tool, arguments, session }).await?)
+    let output = hub.request(Request::Call { tool, arguments, session }).await?;
+    print_output(home, &hub, output).await
 }
 
 /// Prints a tool's text, and the path of an owner-only file for each image.
-pub fn print_output(home: &Home, output: ToolOutput) -> anyhow::Result<ExitCode> {
+///
+/// The user's messages among them count as read only once they have been written out.
+pub async fn print_output(home: &Home, hub: &Client, output: ToolOutput) -> anyhow::Result<ExitCode> {
+    let mut lines = Vec::new();
     for block in output.blocks {
         match block {
-            Block::Text { text } => say(&text),
+            Block::Text { text } => lines.push(text),
             Block::Image { data, mime_type } => {
                 let extension = ["jpeg", "webp"].into_iter().find(|kind| mime_type.ends_with(kind)).unwrap_or("png");
                 let (mut file, path) = (tempfile::Builder::new().prefix("image-").suffix(&format!(".{extension}")))
                     .tempfile_in(home.folder("exports")?)?
                     .keep()?;
                 file.write_all(&BASE64_STANDARD.decode(data)?)?;
-                say(&format!("image: {}", path.display()));
+                lines.push(format!("image: {}", path.display()));
             }
         }
     }
+    match try_say(&lines.join("\n")) {
+        Err(error) if error.kind() == ErrorKind::BrokenPipe => return Ok(ExitCode::FAILURE),
+        written => written.context("cannot write the reply")?,
+    }
+    // If the hub has gone meanwhile, the next one repeats the messages.
+    let _ = hub.request::<()>(Request::ConfirmReceipt).await;
     Ok(if output.is_error { ExitCode::FAILURE } else { ExitCode::SUCCESS })
 }

@@ -22,7 +22,7 @@ use crate::agents::{Launcher, is_missing, known_clients};
 const ANSWER_TIME: Duration = Duration::from_secs(5);
 
 pub async fn run() -> Result<ExitCode> {
-    let mut report = Report { faults: 0 };
+    let mut report = Report { faults: 0, has_tab: false };
     check_clients(&mut report)?;
     let environment = Environment::current();
     let port = environment.host_suffixes().and(environment.port());
@@ -33,7 +33,8 @@ pub async fn run() -> Result<ExitCode> {
         (Ok(port), Ok(home)) => check_hub(&mut report, &home, port).await?,
     }
     say(&match report.faults {
-        0 => "\nNothing is broken.".into(),
+        0 if report.has_tab => "\nNothing is broken.".into(),
+        0 => "\nNo tab is connected. The notes above name the possible causes.".into(),
         1 => "\n1 thing to fix.".into(),
         faults => format!("\n{faults} things to fix."),
     });
@@ -42,6 +43,7 @@ pub async fn run() -> Result<ExitCode> {
 
 struct Report {
     faults: usize,
+    has_tab: bool,
 }
 
 impl Report {
@@ -144,7 +146,8 @@ async fn check_ports(report: &mut Report, hub_ports: &[u16], first_port: u16) {
     }
 }
 
-fn check_tabs(report: &Report, status: &Status) {
+fn check_tabs(report: &mut Report, status: &Status) {
+    report.has_tab = !status.tabs.is_empty();
     for session in &status.sessions {
         let client = quote(session.client.as_deref().unwrap_or("unknown"), 60);
         let who = format!("Session {} ({client}, port {})", session.name, session.port);
@@ -162,6 +165,13 @@ fn check_tabs(report: &Report, status: &Status) {
         if status.tabs.is_empty() {
             report.note("No tab is connected", "Run `tabwire run -- npm run dev` in your project, or `tabwire demo`.");
         }
+    }
+    // A blocked page never reaches the hub, so nothing here can show whether this is the cause.
+    if status.tabs.is_empty() || status.sessions.iter().any(|session| session.tabs.is_empty()) {
+        report.note(
+            "If your page has the script and is not on localhost, the browser may block it from reaching 127.0.0.1",
+            "Grant the site the local network access permission, in its site settings. Safari on https, and public http pages, cannot: use `tabwire proxy URL`.",
+        );
     }
     for tab in &status.tabs {
         let which = format!("Tab {} at {}", tab.id, tab.origin);

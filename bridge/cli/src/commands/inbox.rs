@@ -36,10 +36,11 @@ pub async fn run(home: &Home, options: Options) -> anyhow::Result<ExitCode> {
                     return Ok(ExitCode::SUCCESS);
                 }
             }
-            Ok(output) if output.is_error => return print_output(home, output),
-            // One reply may not have held them all.
             Ok(output) => {
-                print_output(home, output)?;
+                if print_output(home, &hub, output).await? == ExitCode::FAILURE {
+                    return Ok(ExitCode::FAILURE);
+                }
+                // One reply may not have held them all.
                 is_waiting = false;
             }
         }

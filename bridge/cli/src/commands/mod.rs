@@ -19,10 +19,12 @@ use tabwire_hub::text::one_line;
 
 /// Prints lines that may hold a page's text. Unlike `println!`, it does not panic when the reader has gone.
 pub fn say(text: &str) {
-    let mut stdout = std::io::stdout().lock();
-    for line in text.split('\n') {
-        let _ = writeln!(stdout, "{}", one_line(line));
-    }
+    let _ = try_say(text);
+}
+
+pub fn try_say(text: &str) -> std::io::Result<()> {
+    let lines: Vec<_> = text.split('\n').map(one_line).collect();
+    writeln!(std::io::stdout(), "{}", lines.join("\n"))
 }
 
 pub fn print_error(text: &str) {

@@ -14,7 +14,7 @@ use tabwire_protocol::{
     control::{ProcessReport, Request},
     home::Home,
 };
-use tabwire_supervisor::{GRACE, Launch, Line, Output, Placement, Process, Stream};
+use tabwire_supervisor::{GRACE, Launch, Line, Output, Placement, Process, Stream, is_supervised, replace_with};
 use tokio::sync::watch;
 
 const RECONNECT_PERIOD: Duration = Duration::from_millis(500);
@@ -32,6 +32,11 @@ pub async fn run(Options { command }: Options) -> anyhow::Result<ExitCode> {
     let words: Vec<_> = command.iter().map(|word| word.to_string_lossy().into_owned()).collect();
     let (directory, environment) = (std::env::current_dir()?, std::env::vars_os().collect());
     let launch = Launch { command, directory, environment, placement: Placement::Foreground };
+    // The outer supervisor already reports this command, which would otherwise be listed twice.
+    if is_supervised() {
+        let Err(error) = replace_with(&launch);
+        return Ok(report_failed_start(&error));
+    }
     let signals = signals::listen()?;
     let unsent = Arc::new(watch::Sender::new(Output::default()));
     let queue = unsent.clone();
@@ -40,10 +45,7 @@ pub async fn run(Options { command }: Options) -> anyhow::Result<ExitCode> {
     };
     let process = match Process::start(&launch, keep) {
         Ok(process) => process,
-        Err(error) => {
-            print_notice(&error.to_string());
-            return Ok(ExitCode::from(if error.kind() == io::ErrorKind::NotFound { 127 } else { 126 }));
-        }
+        Err(error) => return Ok(report_failed_start(&error)),
     };
 
     let reporter = Reporter { process: &process, command: words.join(" "), unsent: &unsent };
@@ -64,6 +66,12 @@ pub async fn run(Options { command }: Options) -> anyhow::Result<ExitCode> {
     };
     // An `ExitCode` cannot hold every code of Windows.
     std::process::exit(exit.code())
+}
+
+/// Returns the code that a shell would.
+fn report_failed_start(error: &io::Error) -> ExitCode {
+    print_notice(&error.to_string());
+    ExitCode::from(if error.kind() == io::ErrorKind::NotFound { 127 } else { 126 })
 }
 
 struct Reporter<'a> {
@@ -103,7 +111,7 @@ impl Reporter<'_> {
 
     async fn serve_hub(&self, hub: &Client) -> Result<(), Error> {
         let stopping = async {
-            hub.request::<()>(Request::AwaitProcessStop).await?;
+            hub.request_without_limit::<()>(Request::AwaitProcessStop).await?;
             print_notice("stopping, as asked through Tabwire");
             self.process.stop(GRACE).await;
             std::future::pending().await
@@ -134,10 +142,12 @@ impl Reporter<'_> {
                     .collect(),
                 truncated: output.truncated,
                 url: state.url,
+                other_urls: state.other_urls,
                 healthy: state.healthy,
                 exit_code: state.exit.map(|exit| exit.code()),
             };
-            let proxy: Option<Result<String, String>> = hub.request(Request::ReportProcess { report }).await?;
+            let proxy: Option<Result<String, String>> =
+                hub.request_without_limit(Request::ReportProcess { report }).await?;
             if state.exit.is_some() {
                 return Ok(());
             }

@@ -2,6 +2,7 @@
 
 use serde::Deserialize;
 use serde_json::{Value, json};
+use tabwire_protocol::control::Receipt;
 
 pub const PARSE_ERROR: i32 = -32700;
 pub const INVALID_REQUEST: i32 = -32600;
@@ -11,6 +12,19 @@ const INTERNAL_ERROR: i32 = -32603;
 pub struct Head {
     pub id: Option<Value>,
     pub method: Option<String>,
+    result: Option<ResultHead>,
+}
+
+#[derive(Deserialize)]
+struct ResultHead {
+    #[serde(default, rename = "_meta")]
+    meta: Value,
+}
+
+impl Head {
+    pub fn wants_receipt(&self) -> bool {
+        self.result.as_ref().is_some_and(|result| result.meta.get(Receipt::NAME).is_some())
+    }
 }
 
 /// A request that the hub has not answered yet.
@@ -31,6 +45,10 @@ impl Unanswered {
         }
         json!({ "jsonrpc": "2.0", "id": self.id, "result": result })
     }
+}
+
+pub fn notification(method: &str, params: Value) -> String {
+    format!("{}\n", json!({ "jsonrpc": "2.0", "method": method, "params": params }))
 }
 
 pub fn error(id: &Value, code: i32, message: &str) -> Value {

@@ -6,10 +6,10 @@ use std::{
     path::PathBuf,
 };
 
-use serde_json::Value;
+use serde_json::{Value, json};
 use tabwire_protocol::{
-    client::{Connection, Error},
-    control::{Role, hold_claim},
+    client::{Connection, Error, until_unresponsive},
+    control::{Receipt, Role, hold_claim},
     home::Home,
     json::mend_surrogates,
     socket::read_line,
@@ -22,7 +22,7 @@ use tokio::{
 
 use super::{
     input::Input,
-    message::{Head, INVALID_REQUEST, PARSE_ERROR, Unanswered, error, id_in},
+    message::{Head, INVALID_REQUEST, PARSE_ERROR, Unanswered, error, id_in, notification},
 };
 use crate::commands::print_error;
 
@@ -60,19 +60,24 @@ impl Relay {
     pub async fn run(mut self, mut inputs: mpsc::Receiver<Input>) {
         let mut answer = Vec::new();
         let mut ending: Option<Instant> = None;
+        let mut unresponsive = Box::pin(until_unresponsive(self.home.clone()));
         while ending.is_none() || !self.unanswered.is_empty() {
+            if self.unanswered.is_empty() {
+                unresponsive.set(until_unresponsive(self.home.clone()));
+            }
             let from_hub = async { Some(self.hub.as_mut()?.reader.read_until(b'\n', &mut answer).await) };
             tokio::select! {
                 // A dead hub must be noticed before a request is sent to it.
                 biased;
                 Some(read) = from_hub => match (std::mem::take(&mut answer), read) {
-                    (line, _) if line.ends_with(b"\n") => self.forward_to_client(&line),
+                    (line, _) if line.ends_with(b"\n") => self.forward_to_client(&line).await,
                     // Linux resets a connection whose peer died with bytes unread.
                     (_, Err(error)) if cfg!(target_os = "linux") && error.kind() == ErrorKind::ConnectionReset => {
                         self.disconnect_and_resend().await;
                     }
                     _ => self.disconnect(),
                 },
+                () = &mut unresponsive, if !self.unanswered.is_empty() => self.cancel_unanswered().await,
                 input = inputs.recv(), if ending.is_none() => match input {
                     Some(input) => self.handle_input(input).await,
                     None => ending = Some(Instant::now() + ANSWER_GRACE),
@@ -82,12 +87,39 @@ impl Relay {
         }
     }
 
-    fn forward_to_client(&mut self, line: &[u8]) {
-        print_line(line);
-        if let Ok(Head { id: Some(id), method: None }) = serde_json::from_slice(line) {
-            self.last_request.take_if(|_| self.unanswered.last().is_some_and(|request| request.id == id));
-            self.unanswered.retain(|request| request.id != id);
+    async fn forward_to_client(&mut self, line: &[u8]) {
+        let head: Head = serde_json::from_slice(line).unwrap_or_default();
+        let Head { id: Some(id), method: None, .. } = &head else {
+            print_line(line);
+            return;
+        };
+        // The client expects no answer to a request that was cancelled.
+        let written = self.unanswered.iter().any(|request| request.id == *id) && print_line(line);
+        self.last_request.take_if(|_| self.unanswered.last().is_some_and(|request| request.id == *id));
+        self.unanswered.retain(|request| request.id != *id);
+        if head.wants_receipt() {
+            let _ = self.send(&notification(Receipt::NAME, json!(Receipt { request: id.clone(), written }))).await;
         }
+    }
+
+    /// The connection is kept, so that the session goes on when the hub does.
+    async fn cancel_unanswered(&mut self) {
+        for Unanswered { id, .. } in self.fail_as_unresponsive() {
+            let _ = self.send(&notification("notifications/cancelled", json!({ "requestId": id }))).await;
+        }
+    }
+
+    fn fail_as_unresponsive(&mut self) -> Vec<Unanswered> {
+        let pid = self.hub.as_ref().map_or(0, |hub| hub.admission.pid);
+        for request in &self.unanswered {
+            self.fail(request, &Error::Unresponsive { pid });
+        }
+        std::mem::take(&mut self.unanswered)
+    }
+
+    fn fail(&self, request: &Unanswered, cause: &Error) {
+        print_error(&cause.to_string());
+        print_message(&request.failure(&format!("Tabwire cannot serve this: {cause}"), self.initialize.is_none()));
     }
 
     fn disconnect(&mut self) {
@@ -132,7 +164,7 @@ impl Relay {
                 if method == "notifications/cancelled" {
                     self.unanswered.retain(|request| request.id != message["params"]["requestId"]);
                 }
-                self.send(&line).await;
+                let _ = self.send(&line).await;
             }
             _ => print_message(&error(
                 &message["id"],
@@ -154,12 +186,7 @@ impl Relay {
                 self.last_request = (method != "initialize").then(|| line.clone());
             }
             Ok(false) => {}
-            Err(cause) => {
-                print_error(&cause.to_string());
-                print_message(
-                    &request.failure(&format!("Tabwire cannot serve this: {cause}"), self.initialize.is_none()),
-                );
-            }
+            Err(cause) => self.fail(&request, &cause),
         }
         if method == "initialize" && self.hub.is_some() {
             self.initialize = Some(line);
@@ -175,8 +202,9 @@ impl Relay {
 
     /// A line that could not be written has reached no hub, so it is safe to give it to the next.
     async fn deliver(&mut self, line: &str) -> Result<(), Error> {
-        if self.send(line).await {
-            return Ok(());
+        match self.send(line).await {
+            Err(Error::HubStopped) => {}
+            sent => return sent,
         }
         let role = Role::Session { resume: self.session.clone() };
         let mut hub = Connection::open_or_start(&self.home, role, &self.program).await?;
@@ -187,14 +215,23 @@ impl Relay {
             hub.writer.write_all(b"{\"jsonrpc\":\"2.0\",\"method\":\"notifications/initialized\"}\n").await?;
         }
         self.hub = Some(hub);
-        self.send(line).await.then_some(()).ok_or(Error::HubStopped)
+        self.send(line).await
     }
 
-    async fn send(&mut self, line: &str) -> bool {
+    async fn send(&mut self, line: &str) -> Result<(), Error> {
         self.last_request = None;
-        let Some(hub) = &mut self.hub else { return false };
-        let sent = hub.writer.write_all(line.as_bytes()).await.is_ok();
-        if !sent {
+        let hub = self.hub.as_mut().ok_or(Error::HubStopped)?;
+        let pid = hub.admission.pid;
+        // A line that is larger than the socket's buffer waits for the hub to read it.
+        let sent = tokio::select! {
+            biased;
+            written = hub.writer.write_all(line.as_bytes()) => written.map_err(|_| Error::HubStopped),
+            () = until_unresponsive(self.home.clone()) => {
+                self.fail_as_unresponsive();
+                Err(Error::Unresponsive { pid })
+            }
+        };
+        if sent.is_err() {
             self.disconnect();
         }
         sent
@@ -217,8 +254,8 @@ fn print_message(message: &Value) {
     print_line(format!("{message}\n").as_bytes());
 }
 
-/// A client that has closed stdout closes stdin too, which ends the launcher.
-fn print_line(line: &[u8]) {
+/// Returns whether it was written. A client that has closed stdout closes stdin too, which ends the launcher.
+fn print_line(line: &[u8]) -> bool {
     let mut stdout = std::io::stdout().lock();
-    let _ = stdout.write_all(line).and_then(|()| stdout.flush());
+    stdout.write_all(line).and_then(|()| stdout.flush()).is_ok()
 }

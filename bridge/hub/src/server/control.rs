@@ -3,6 +3,7 @@
 use std::{sync::Arc, time::Duration};
 
 use anyhow::{Context, Result};
+use parking_lot::Mutex;
 use serde_json::{Value, to_value};
 use tabwire_protocol::{
     control::{Answer, Envelope, ProxyStatus, Request},
@@ -32,6 +33,7 @@ pub async fn serve(
 ) {
     let (answers, mut outgoing) = mpsc::channel(16);
     let terminal = Arc::new(Terminal::new(&hub.processes, &caller));
+    let unconfirmed = Arc::new(Mutex::new(Vec::new()));
     let mut requests = JoinSet::new();
     let reading = async {
         while let Ok(Some(Envelope { id, request })) = read_line(&mut reader).await {
@@ -39,22 +41,19 @@ pub async fn serve(
                 requests.spawn(push_status(hub.clone(), answers.clone()));
             }
             let (hub, caller, terminal, answers) = (hub.clone(), caller.clone(), terminal.clone(), answers.clone());
-            let demo = demo.clone();
+            let (demo, unconfirmed) = (demo.clone(), unconfirmed.clone());
             requests.spawn(async move {
-                let mut delivery = None;
-                let result = handle(&hub, &demo, &caller, &terminal, request, &mut delivery).await;
+                let result = handle(&hub, &demo, &caller, &terminal, request, &unconfirmed).await;
                 let result = result.map_err(|error| format!("{error:#}"));
-                let _ = answers.send((Answer::Reply { id, result }, delivery)).await;
+                let _ = answers.send(Answer::Reply { id, result }).await;
             });
             while requests.try_join_next().is_some() {}
         }
     };
     let writing = async {
-        while let Some((answer, delivery)) = outgoing.recv().await
+        while let Some(answer) = outgoing.recv().await
             && write_line(&mut writer, &answer).await.is_ok()
-        {
-            delivery.into_iter().for_each(Delivery::confirm);
-        }
+        {}
     };
     tokio::select! {
         () = reading => {}
@@ -62,13 +61,13 @@ pub async fn serve(
     }
 }
 
-async fn push_status(hub: Arc<Hub>, answers: mpsc::Sender<(Answer, Option<Delivery>)>) {
+async fn push_status(hub: Arc<Hub>, answers: mpsc::Sender<Answer>) {
     let mut changes = hub.status_changes();
     let mut pushed = None;
     loop {
         let current = status(&hub);
         if pushed.as_ref() != Some(&current) {
-            let _ = answers.send((Answer::Status(Box::new(current.clone())), None)).await;
+            let _ = answers.send(Answer::Status(Box::new(current.clone()))).await;
             pushed = Some(current);
         }
         tokio::time::sleep(PUSH_PERIOD).await;
@@ -82,7 +81,7 @@ async fn handle(
     caller: &Arc<Session>,
     terminal: &Terminal,
     request: Request,
-    delivery: &mut Option<Delivery>,
+    unconfirmed: &Mutex<Vec<Delivery>>,
 ) -> Result<Value> {
     let parse = |origin: &str| Origin::parse(origin).map_err(anyhow::Error::msg);
     match request {
@@ -128,10 +127,11 @@ async fn handle(
                 })?,
                 None => caller.clone(),
             };
-            let (output, carried) = tools::call(hub, &session, tools::named(&tool)?, arguments).await;
-            *delivery = carried;
+            let (output, delivery) = tools::call(hub, &session, tools::named(&tool)?, arguments).await;
+            unconfirmed.lock().extend(delivery);
             return Ok(to_value(output)?);
         }
+        Request::ConfirmReceipt => unconfirmed.lock().drain(..).for_each(Delivery::confirm),
         Request::Demo => return Ok(to_value(demo.url(hub, caller.port)?)?),
         Request::StopProcess { project, id } => hub.processes.stop_by_id(project.as_ref(), &id).await?,
         Request::ReportProcess { report } => return Ok(to_value(terminal.report(report).await?)?),

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use rmcp::{ErrorData, RoleServer, ServerHandler, ServiceExt, model::*, service::RequestContext};
 use tabwire_protocol::{
     VERSION,
-    control::{Block, ToolOutput},
+    control::{Block, Receipt, ToolOutput},
     socket::{RecvHalf, SendHalf},
 };
 use tabwire_redact::text;
@@ -79,15 +79,17 @@ impl ServerHandler for Server {
         let call = tools::call(&self.hub, &self.session, tool, request.arguments.unwrap_or_default());
         let (ToolOutput { blocks, is_error }, delivery) = (context.ct.run_until_cancelled(call).await)
             .ok_or_else(|| ErrorData::internal_error("The call was cancelled. It is not repeated.", None))?;
-        if let Some(delivery) = delivery {
-            self.deliveries.attach(context.id, context.ct, delivery);
-        }
         let content = blocks.into_iter().map(|block| match block {
             Block::Text { text } => ContentBlock::text(text),
             Block::Image { data, mime_type } => ContentBlock::image(data, mime_type),
         });
         let result = if is_error { CallToolResult::error } else { CallToolResult::success };
-        Ok(result(content.collect()).into())
+        let mut result = result(content.collect());
+        if let Some(delivery) = delivery {
+            self.deliveries.attach(context.id, context.ct, delivery);
+            result.meta.get_or_insert_default().0.insert(Receipt::NAME.into(), true.into());
+        }
+        Ok(result.into())
     }
 }
 

@@ -1,14 +1,18 @@
-//! MCP messages on the local socket, with two things that rmcp does not tell: the client's going, and a reply's.
+//! MCP messages on the local socket, with two things that rmcp does not report: that the client has gone, and that a
+//! reply has reached it.
 
 use std::{collections::HashMap, io, sync::Arc, time::Duration};
 
 use parking_lot::Mutex;
 use rmcp::{
     RoleServer,
-    model::{ClientJsonRpcMessage, JsonRpcMessage, RequestId, ServerJsonRpcMessage},
+    model::{ClientJsonRpcMessage, ClientNotification, JsonRpcMessage, RequestId, ServerJsonRpcMessage},
     transport::{Transport, async_rw::AsyncRwTransport},
 };
-use tabwire_protocol::socket::{RecvHalf, SendHalf};
+use tabwire_protocol::{
+    control::Receipt,
+    socket::{RecvHalf, SendHalf},
+};
 use tokio::io::BufReader;
 use tokio_util::sync::CancellationToken;
 
@@ -42,6 +46,8 @@ pub struct SocketTransport {
     /// Cancelled at the end of the stream. rmcp alone would first let the departed client's calls finish.
     ended: CancellationToken,
     deliveries: Deliveries,
+    /// Those that were sent, until the launcher's receipt.
+    unconfirmed: HashMap<RequestId, Delivery>,
 }
 
 impl SocketTransport {
@@ -51,7 +57,17 @@ impl SocketTransport {
         ended: CancellationToken,
         deliveries: Deliveries,
     ) -> Self {
-        Self { lines: AsyncRwTransport::new(reader, writer), ended, deliveries }
+        Self { lines: AsyncRwTransport::new(reader, writer), ended, deliveries, unconfirmed: HashMap::new() }
+    }
+
+    fn apply(&mut self, receipt: Receipt) {
+        let delivery =
+            serde_json::from_value(receipt.request).ok().and_then(|id: RequestId| self.unconfirmed.remove(&id));
+        if let Some(delivery) = delivery
+            && receipt.written
+        {
+            delivery.confirm();
+        }
     }
 }
 
@@ -59,23 +75,37 @@ impl Transport<RoleServer> for SocketTransport {
     type Error = io::Error;
 
     fn send(&mut self, message: ServerJsonRpcMessage) -> impl Future<Output = io::Result<()>> + Send + 'static {
-        let delivery = match &message {
-            JsonRpcMessage::Response(response) => self.deliveries.take(&response.id),
-            _ => None,
-        };
-        let sending = self.lines.send(message);
-        async move { sending.await.map(|()| delivery.into_iter().for_each(Delivery::confirm)) }
+        if let JsonRpcMessage::Response(response) = &message
+            && let Some(delivery) = self.deliveries.take(&response.id)
+        {
+            self.unconfirmed.insert(response.id.clone(), delivery);
+        }
+        self.lines.send(message)
     }
 
     async fn receive(&mut self) -> Option<ClientJsonRpcMessage> {
-        let message = self.lines.receive().await;
-        if message.is_none() {
-            self.ended.cancel();
+        while let Some(message) = self.lines.receive().await {
+            match receipt_in(&message) {
+                Some(receipt) => self.apply(receipt),
+                None => return Some(message),
+            }
         }
-        message
+        self.unconfirmed.clear();
+        self.ended.cancel();
+        None
     }
 
     async fn close(&mut self) -> io::Result<()> {
         self.lines.close().await
+    }
+}
+
+fn receipt_in(message: &ClientJsonRpcMessage) -> Option<Receipt> {
+    let JsonRpcMessage::Notification(message) = message else { return None };
+    match &message.notification {
+        ClientNotification::CustomNotification(custom) if custom.method == Receipt::NAME => {
+            serde_json::from_value(custom.params.clone()?).ok()
+        }
+        _ => None,
     }
 }

@@ -44,6 +44,19 @@ pub struct Admission {
     pub session: Option<String>,
 }
 
+/// A launcher's word on an MCP result that holds the user's messages. Until it comes, they are unread.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Receipt {
+    pub request: Value,
+    /// Whether the result was written out to the MCP client.
+    pub written: bool,
+}
+
+impl Receipt {
+    /// The key in a result's `_meta` that asks for a receipt, and the method of the notification that gives it.
+    pub const NAME: &str = "dev.tabwire/receipt";
+}
+
 #[derive(Debug, Serialize, Deserialize)]
 pub struct Envelope {
     pub id: u64,
@@ -90,6 +103,9 @@ pub enum Request {
         arguments: Map<String, Value>,
         session: Option<String>,
     },
+    /// The replies so far have reached their reader. Until then, the user's messages in them are unread.
+    #[cfg_attr(test, ts(skip))]
+    ConfirmReceipt,
     /// Serves the demo app, and answers with its URL.
     Demo,
     /// From `tabwire run`. Answers with `null`, or once the command serves a URL with the proxy's as a `Result`.
@@ -148,6 +164,8 @@ pub struct ProcessReport {
     /// Whether lines were dropped before these.
     pub truncated: bool,
     pub url: Option<String>,
+    #[serde(default)]
+    pub other_urls: Vec<String>,
     pub healthy: bool,
     pub exit_code: Option<i32>,
 }

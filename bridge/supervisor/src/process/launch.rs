@@ -5,6 +5,15 @@ use std::{ffi::OsString, path::PathBuf};
 /// Every process of a tree inherits this variable, with a value that no other tree has.
 pub(super) const MARK_VARIABLE: &str = "TABWIRE_TREE";
 
+/// A value for that variable. It starts with this program's pid.
+pub(super) fn new_mark() -> String {
+    format!("{}-{:032x}", std::process::id(), fastrand::u128(..))
+}
+
+pub(super) fn supervisor_in(mark: &str) -> Option<u32> {
+    mark.split_once('-')?.0.parse().ok()
+}
+
 #[derive(Clone, Debug)]
 pub struct Launch {
     /// The program and its arguments.

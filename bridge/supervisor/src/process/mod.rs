@@ -1,8 +1,12 @@
 //! A running command: its tree of processes, its output, the URL that it serves and its end.
 
+mod announcement;
 mod launch;
+mod nesting;
 mod output_reader;
-mod server;
+mod probe;
+mod server_watch;
+mod shared_programs;
 mod spawn;
 mod state;
 mod terminal;
@@ -26,10 +30,11 @@ use tokio::sync::watch;
 pub use self::terminal::ignores_hangup;
 pub use self::{
     launch::{Launch, Placement, Signal},
+    nesting::{is_supervised, replace_with},
     state::{Exit, State},
     tree::end_orphans,
 };
-use self::{output_reader::OutputReader, server::ServerWatch, terminal::Terminal, tree::Tree};
+use self::{output_reader::OutputReader, server_watch::ServerWatch, state::Members, terminal::Terminal, tree::Tree};
 use crate::{Line, table};
 
 /// How long a tree has between SIGTERM and SIGKILL.
@@ -69,7 +74,7 @@ impl Process {
         let used_terminal = terminal.clone();
         thread::spawn(move || {
             let exit = reader.run(|lines| {
-                for announcement in lines.iter().filter_map(|line| server::announcement(&line.text)) {
+                for announcement in lines.iter().filter_map(|line| announcement::announcement(&line.text)) {
                     let _ = printed.try_send(announcement);
                 }
                 on_lines(lines);
@@ -93,7 +98,12 @@ impl Process {
     pub async fn cpu_time(&self) -> Duration {
         let tree = self.tree.clone();
         let measure = move || {
-            table::of(tree.pids(), ProcessRefreshKind::nothing().with_cpu(), sysinfo::Process::accumulated_cpu_time)
+            let Members { own, shared } = tree.members();
+            table::of(
+                [own, shared].concat(),
+                ProcessRefreshKind::nothing().with_cpu(),
+                sysinfo::Process::accumulated_cpu_time,
+            )
         };
         Duration::from_millis(tokio::task::spawn_blocking(measure).await.unwrap_or_default().iter().sum())
     }

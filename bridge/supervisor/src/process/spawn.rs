@@ -10,7 +10,7 @@ use std::{
 use portable_pty::{Child, CommandBuilder};
 
 use super::{
-    launch::{Launch, MARK_VARIABLE, Placement},
+    launch::{Launch, MARK_VARIABLE, Placement, new_mark},
     state::Exit,
     terminal::{self, Terminal},
     tree::Tree,
@@ -28,7 +28,7 @@ pub(super) struct Spawned {
 }
 
 pub(super) fn spawn(launch: &Launch) -> io::Result<Spawned> {
-    let mark = format!("{:032x}", fastrand::u128(..));
+    let mark = new_mark();
     let mut launch = launch.clone();
     launch.command[0] = find_program(&launch)?.into();
     launch.environment.push((MARK_VARIABLE.into(), mark.clone().into()));
@@ -38,14 +38,14 @@ pub(super) fn spawn(launch: &Launch) -> io::Result<Spawned> {
     };
     let (mut child, outputs, terminal) = if in_pty { in_terminal(&launch)? } else { on_pipes(&launch)? };
     let pid = child.process_id().unwrap_or_default();
-    match Tree::track(&*child, &mark, &launch.placement) {
+    match Tree::track(&*child, &mark, &launch) {
         Ok(tree) => Ok(Spawned { pid, child, outputs, terminal, tree }),
         Err(error) => child.kill().and_then(|()| child.wait()).and(Err(error)),
     }
 }
 
 /// Looks in the command's own PATH, and on Windows finds `npm.cmd` for `npm`.
-fn find_program(launch: &Launch) -> io::Result<PathBuf> {
+pub(super) fn find_program(launch: &Launch) -> io::Result<PathBuf> {
     let program = &launch.command[0];
     let is_path = |name: &OsString| if cfg!(windows) { name.eq_ignore_ascii_case("PATH") } else { name == "PATH" };
     let path = launch.environment.iter().rfind(|(name, _)| is_path(name)).map(|(_, value)| value);

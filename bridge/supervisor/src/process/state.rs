@@ -2,7 +2,9 @@
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct State {
+    /// The app's URL. It is unset while the tree may still start a better server than those in `other_urls`.
     pub url: Option<String>,
+    pub other_urls: Vec<String>,
     /// Whether the last health check found `url` still served.
     pub healthy: bool,
     /// Set once the tree is gone and its last line was delivered.
@@ -13,6 +15,15 @@ pub struct State {
 pub enum Exit {
     Code(i32),
     Signal(i32),
+}
+
+/// The living processes that a command has started.
+#[derive(Default)]
+pub(super) struct Members {
+    /// Those that end with it.
+    pub own: Vec<u32>,
+    /// Shared programs and what runs inside them. They are sent no signal.
+    pub shared: Vec<u32>,
 }
 
 impl Exit {

@@ -6,13 +6,16 @@ use parking_lot::Mutex;
 use portable_pty::Child;
 use win32job::{ExtendedLimitInfo, Job};
 
-use super::launch::{Placement, Signal};
+use super::{
+    launch::{Launch, Placement, Signal},
+    state::Members,
+};
 
 pub(super) struct Tree(Mutex<Option<Job>>);
 
 impl Tree {
-    pub fn track(child: &dyn Child, _mark: &str, placement: &Placement) -> io::Result<Self> {
-        let job = match placement {
+    pub fn track(child: &dyn Child, _mark: &str, launch: &Launch) -> io::Result<Self> {
+        let job = match launch.placement {
             Placement::Background { .. } => {
                 Job::create_with_limit_info(ExtendedLimitInfo::new().limit_kill_on_job_close())?
             }
@@ -24,10 +27,14 @@ impl Tree {
         Ok(Self(Mutex::new(Some(job))))
     }
 
-    pub fn pids(&self) -> Vec<u32> {
+    pub fn members(&self) -> Members {
         let pids = self.0.lock().as_ref().and_then(|job| job.query_process_id_list().ok());
-        pids.into_iter().flatten().filter_map(|pid| pid.try_into().ok()).collect()
+        let own = pids.into_iter().flatten().filter_map(|pid| pid.try_into().ok()).collect();
+        Members { own, shared: Vec::new() }
     }
+
+    /// Every process of a job is its own already.
+    pub fn include_servers(&self, _listening: &[u32]) {}
 
     /// The console itself delivers Ctrl-C to the command.
     pub fn signal(&self, _signal: Signal) {}

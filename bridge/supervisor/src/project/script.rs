@@ -14,6 +14,9 @@ pub struct Script {
     pub text: String,
     /// The program and its arguments.
     pub command: Vec<String>,
+    /// The folder of the file that defines it.
+    pub defined_in: PathBuf,
+    /// Where it runs.
     pub directory: PathBuf,
     pub environment: BTreeMap<String, String>,
     pub labels: Vec<String>,
@@ -31,6 +34,7 @@ impl Script {
             name: name.into(),
             text: command.join(" "),
             command: command.iter().map(|&word| word.into()).collect(),
+            defined_in: directory.into(),
             directory: directory.into(),
             ..Self::default()
         }

@@ -13,7 +13,7 @@ impl Delivery {
         Self { inbox: inbox.clone(), messages }
     }
 
-    /// Call once the reply is written to the client's socket.
+    /// Call once the reply has been written out to its reader.
     pub fn confirm(mut self) {
         self.messages.drain(..).for_each(|(number, _)| self.inbox.confirm(number));
     }

@@ -105,16 +105,24 @@ impl Processes {
     }
 
     /// Notes what a process serves, and keeps a proxy in front of it.
-    pub(super) async fn set_url(&self, process: &Arc<DevProcess>, url: Option<String>, healthy: bool) {
+    pub(super) async fn set_urls(
+        &self,
+        process: &Arc<DevProcess>,
+        url: Option<String>,
+        other_urls: Vec<String>,
+        healthy: bool,
+    ) {
         let earlier = process.view();
-        if (&earlier.url, earlier.healthy) == (&url, healthy) {
+        if (&earlier.url, &earlier.other_urls, earlier.healthy) == (&url, &other_urls, healthy) {
             return;
         }
         let proxy = match &url {
             Some(new) if url != earlier.url => Some(self.proxies.open(process, new).await),
             _ => earlier.proxy,
         };
-        process.view.send_modify(|view| (view.url, view.healthy, view.proxy) = (url, healthy, proxy));
+        process.view.send_modify(|view| {
+            (view.url, view.other_urls, view.healthy, view.proxy) = (url, other_urls, healthy, proxy)
+        });
         self.core.status_changed();
     }
 

@@ -7,4 +7,9 @@ mod process_proxies;
 mod scripts;
 mod terminal;
 
-pub use self::{list::Processes, process::DevProcess, scripts::end_orphans, terminal::Terminal};
+pub use self::{
+    list::Processes,
+    process::{DevProcess, View},
+    scripts::end_orphans,
+    terminal::Terminal,
+};

@@ -1,6 +1,10 @@
 //! One dev process, and what it serves.
 
-use std::{path::PathBuf, sync::Arc, time::Duration};
+use std::{
+    path::{Path, PathBuf},
+    sync::Arc,
+    time::Duration,
+};
 
 use anyhow::{Result, ensure};
 use tabwire_protocol::control::ProcessStatus;
@@ -31,6 +35,7 @@ pub struct DevProcess {
 #[derive(Clone, Default)]
 pub struct View {
     pub url: Option<String>,
+    pub other_urls: Vec<String>,
     pub healthy: bool,
     /// The URL on the proxy, or why there is none.
     pub proxy: Option<Result<String, String>>,
@@ -41,6 +46,11 @@ pub struct View {
 impl DevProcess {
     pub fn project(&self) -> Option<&PathBuf> {
         self.starter.project.as_ref()
+    }
+
+    /// Where its script is defined, or where the terminal was.
+    pub fn folder(&self) -> &Path {
+        self.owned.as_ref().map_or(&self.starter.directory, |(_, script)| &script.defined_in)
     }
 
     pub(super) fn is(&self, project: Option<&PathBuf>, id: &str) -> bool {

@@ -60,7 +60,7 @@ impl Processes {
                 if now.exit.is_some() {
                     return now.exit;
                 }
-                self.set_url(&process, now.url, now.healthy).await;
+                self.set_urls(&process, now.url, now.other_urls, now.healthy).await;
                 state.changed().await.ok()?;
             }
         };
@@ -82,7 +82,7 @@ fn environment(session: &Session, script: &Script) -> Vec<(OsString, OsString)> 
     let port = session.port.to_string();
     // Python holds its output back when it goes to a pipe.
     let defaults = [("PYTHONUNBUFFERED", "1")];
-    // A browser that the script opened would be part of its tree, and end with it.
+    // A browser that the script opened would show the app's own URL, and not the proxy's.
     let fixed = [("TABWIRE_PORT", port.as_str()), ("FEEDTHROUGH_PORT", port.as_str()), ("BROWSER", "none")];
     let inherited = session.environment.0.iter().map(|(name, value)| (name.as_str(), value.as_str()));
     let own = script.environment.iter().map(|(name, value)| (name.as_str(), value.as_str()));

@@ -38,7 +38,7 @@ impl Terminal {
         tokio::task::spawn_blocking(move || log.print(lines)).await?;
         match report.exit_code {
             Some(code) => self.processes.set_ended(process, Some(code)),
-            None => self.processes.set_url(process, report.url, report.healthy).await,
+            None => self.processes.set_urls(process, report.url, report.other_urls, report.healthy).await,
         }
         Ok(process.view().proxy)
     }

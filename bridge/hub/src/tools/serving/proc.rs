@@ -12,7 +12,10 @@ use serde_json::{Map, Value, json};
 use tabwire_redact::text::{cut, quote};
 use tabwire_supervisor::Script;
 
-use crate::services::{processes::DevProcess, project_scripts};
+use crate::services::{
+    processes::{DevProcess, View},
+    project_scripts,
+};
 use crate::tools::{
     context::Call,
     definition::Tool,
@@ -109,7 +112,7 @@ impl Proc {
     }
 
     async fn start(&self, call: &Call) -> Result<Reply> {
-        let (folder, project) = project_scripts::detect(&call.session, self.path()).await?;
+        let (_, project) = project_scripts::detect(&call.session, self.path()).await?;
         ensure!(!project.scripts.is_empty(), NO_SCRIPTS);
         let by_id = self.id.as_deref().filter(|id| project.script(Some(id)).is_some());
         let name = given(&self.script).or(by_id);
@@ -124,12 +127,7 @@ impl Proc {
         script.pty = self.pty.unwrap_or(script.pty);
         script.labels.extend(given(&self.label).map(String::from));
 
-        let inside = call.session.project.as_ref().and_then(|root| folder.strip_prefix(root).ok());
-        let usual_id = match inside.filter(|_| self.path().components().any(|part| part.as_os_str() != ".")) {
-            Some(inside) => inside.join(&script.name).to_string_lossy().replace('\\', "/"),
-            None => script.name.clone(),
-        };
-        let id = given(&self.id).map_or_else(|| cut(&usual_id, MAX_NAME).into(), String::from);
+        let id = given(&self.id).map_or_else(|| id_in(call, &script.defined_in, &script.name), String::from);
         Ok(once_up(call, &*call.processes().start(&call.session, id, script).await?).await)
     }
 
@@ -184,16 +182,23 @@ impl Proc {
         all
     }
 
-    /// By id, else by script, else the only one. The session's own project comes first.
+    /// By id, else by script, else the only one. The session's own folder comes first, then its project.
     fn find(&self, call: &Call) -> Result<Arc<DevProcess>> {
         let all = self.in_view(call);
+        let is_in_project = |process: &DevProcess| process.project() == call.session.project.as_ref();
+        let id_here = given(&self.id).map(|id| id_in(call, &call.session.directory, id));
+        if let Some(process) =
+            all.iter().find(|process| is_in_project(process) && Some(&process.id) == id_here.as_ref())
+        {
+            return Ok(process.clone());
+        }
         let runs = |process: &DevProcess, name| process.owned.as_ref().is_some_and(|(_, script)| script.name == name);
         let is_named = |process: &&Arc<DevProcess>| match given(&self.id) {
             Some(id) => process.id == id,
+            None if is_in_project(process) && is_another_apps(call, process) => false,
             None => given(&self.script).is_none_or(|name| runs(process, name)),
         };
-        let (own, others): (Vec<_>, Vec<_>) =
-            all.iter().filter(is_named).partition(|process| process.project() == call.session.project.as_ref());
+        let (own, others): (Vec<_>, Vec<_>) = all.iter().filter(is_named).partition(|process| is_in_project(process));
         if let ([process], _) | ([], [process]) = (&own[..], &others[..]) {
             return Ok(Arc::clone(process));
         }
@@ -207,12 +212,13 @@ impl Proc {
 
     fn listed(&self, process: &DevProcess) -> Value {
         let view = process.view();
+        let other_urls = other_urls(&view);
         let serving = view.url.filter(|_| !view.has_ended);
         without_nulls(json!({
             "id": process.id, "pid": process.pid, "command": process.command,
             "running": !view.has_ended, "exitCode": view.exit_code,
             "url": serving, "proxyUrl": serving.as_ref().and(view.proxy).and_then(Result::ok),
-            "healthy": serving.as_ref().map(|_| view.healthy),
+            "otherUrls": other_urls, "healthy": serving.as_ref().map(|_| view.healthy),
             "labels": Some(labels(process)).filter(|labels| !labels.is_empty()),
             "project": process.project().filter(|_| self.global).map(|project| project.to_string_lossy()),
         }))
@@ -232,16 +238,18 @@ async fn once_up(call: &Call, process: &DevProcess) -> Reply {
         () = tokio::time::sleep(START_LIMIT.min(call.time_left())) => {}
     }
     let view = process.view();
+    let other_urls = other_urls(&view);
     let (url, proxy) = (view.url.filter(|_| !view.has_ended), view.proxy.filter(|_| !view.has_ended));
     let reply = Reply::json(without_nulls(json!({
         "id": process.id, "pid": process.pid, "url": url, "proxyUrl": proxy.clone().and_then(Result::ok),
-        "exitCode": view.exit_code,
+        "otherUrls": other_urls, "exitCode": view.exit_code,
     })));
-    let (reply, news) = match (proxy, view.exit_code) {
+    let (reply, summary) = match (proxy, view.exit_code) {
         (Some(Ok(_)), _) => return reply,
         (Some(Err(problem)), _) => return reply.note(format!("It has no proxy: {problem}")),
         (None, Some(1..)) if is_server => (reply.failed(), "It failed to start."),
         (None, _) if view.has_ended => (reply, "It has ended."),
+        (None, _) if other_urls.is_some() => (reply, "It is running, and may not have started its web server yet."),
         (None, _) => (reply, "It is running, and serves no URL so far; list shows one once it does."),
     };
     let output = process.log.output();
@@ -249,7 +257,7 @@ async fn once_up(call: &Call, process: &DevProcess) -> Reply {
     let last =
         lines[lines.len().saturating_sub(LAST_LINES)..].iter().map(|(_, line)| format!("  {}", quote(line, 300)));
     reply
-        .note(format!("{news} {}", if lines.is_empty() { "It printed nothing." } else { "Its last lines:" }))
+        .note(format!("{summary} {}", if lines.is_empty() { "It printed nothing." } else { "Its last lines:" }))
         .notes(last)
 }
 
@@ -260,10 +268,28 @@ async fn idle_for(process: &DevProcess, period: Duration) {
         tokio::time::sleep(Duration::from_secs(1)).await;
         let Some((running, _)) = &process.owned else { return };
         let now = running.cpu_time().await;
-        if std::mem::replace(&mut used, now).abs_diff(now) > Duration::from_millis(10) {
+        // With other URLs and none for the app, the supervisor is about to choose one.
+        let is_choosing = !process.view().other_urls.is_empty();
+        if std::mem::replace(&mut used, now).abs_diff(now) > Duration::from_millis(10) || is_choosing {
             busy_at = Instant::now();
         }
     }
+}
+
+/// Such as `dev` at the project's root, and `shop/dev` below it, so that two apps in one repository differ.
+fn id_in(call: &Call, folder: &Path, name: &str) -> String {
+    let inside = call.session.project.as_ref().and_then(|root| folder.strip_prefix(root).ok()).unwrap_or(Path::new(""));
+    cut(&inside.join(name).to_string_lossy().replace('\\', "/"), MAX_NAME).into()
+}
+
+/// Whether somebody else started it, in a folder that is neither inside the session's nor above it.
+fn is_another_apps(call: &Call, process: &DevProcess) -> bool {
+    let (here, there) = (&call.session.directory, process.folder());
+    !here.starts_with(there) && !there.starts_with(here) && process.starter.directory != *here
+}
+
+fn other_urls(view: &View) -> Option<Vec<String>> {
+    (!view.has_ended && !view.other_urls.is_empty()).then(|| view.other_urls.clone())
 }
 
 fn labels(process: &DevProcess) -> &[String] {
