@@ -9,7 +9,7 @@ use tabwire_protocol::{
     client::Client,
     control::{Block, Request, ToolOutput},
     home::Home,
-    json::mend_surrogates,
+    json::replace_lone_surrogates,
 };
 
 use super::try_say;
@@ -27,7 +27,7 @@ pub struct Options {
 }
 
 pub async fn run(home: &Home, Options { tool, json, session }: Options) -> anyhow::Result<ExitCode> {
-    let arguments = serde_json::from_str(&mend_surrogates(&json))
+    let arguments = serde_json::from_str(&replace_lone_surrogates(&json))
         .context(r#"the arguments must be one JSON object, such as '{"selector":"h1"}'"#)?;
     let hub = Client::connect_or_start(home).await?;
     let output = hub.request(Request::Call { tool, arguments, session }).await?;

@@ -11,7 +11,7 @@ use tabwire_protocol::{
     client::{Connection, Error, until_unresponsive},
     control::{Receipt, Role, hold_claim},
     home::Home,
-    json::mend_surrogates,
+    json::replace_lone_surrogates,
     socket::read_line,
 };
 use tokio::{
@@ -147,7 +147,7 @@ impl Relay {
             }
         };
         let text = String::from_utf8_lossy(&bytes);
-        let line = format!("{}\n", mend_surrogates(text.trim_start_matches('\u{feff}').trim()));
+        let line = format!("{}\n", replace_lone_surrogates(text.trim_start_matches('\u{feff}').trim()));
         // Parsed whole, since the hub would pass over a message that is nested too deeply without an answer.
         let message = match serde_json::from_str::<Value>(&line) {
             Ok(message) => message,

@@ -35,7 +35,7 @@ impl PageMessage {
         struct Panel {
             request: PanelRequest,
         }
-        let frame = &crate::json::mend_surrogates(frame);
+        let frame = &crate::json::replace_lone_surrogates(frame);
         match serde_json::from_str::<Tag>(frame)?.r#type {
             "hello" => serde_json::from_str(frame).map(Self::Hello),
             "presence" => serde_json::from_str(frame).map(Self::Presence),

@@ -11,7 +11,7 @@ use hyper::{
     Method, StatusCode,
     header::{self, HeaderName, HeaderValue},
 };
-use tabwire_protocol::json::mend_surrogates;
+use tabwire_protocol::json::replace_lone_surrogates;
 use tabwire_proxy::bind_loopback;
 use tokio_util::task::AbortOnDropHandle;
 
@@ -90,7 +90,7 @@ async fn take_beacon(admission: PageAdmission, request: Request) -> Response {
     let Ok(body) = Limited::new(request.into_body(), MAX_BEACON).collect().await else {
         return plain(StatusCode::PAYLOAD_TOO_LARGE, "A beacon may have 128 KB.");
     };
-    let Ok(beacon) = serde_json::from_str(&mend_surrogates(&String::from_utf8_lossy(&body.to_bytes()))) else {
+    let Ok(beacon) = serde_json::from_str(&replace_lone_surrogates(&String::from_utf8_lossy(&body.to_bytes()))) else {
         return plain(StatusCode::BAD_REQUEST, "This is not a Tabwire beacon.");
     };
     if admission.take_beacon(beacon).await {
