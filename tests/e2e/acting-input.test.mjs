@@ -155,7 +155,7 @@ test("a target that a user could not click is refused, naming the cause", async 
     <button id="off" disabled>Off</button><fieldset disabled><button id="within">In</button></fieldset>
     <button id="aria" aria-disabled="true">Aria</button>
     <div id="panel" style="display:none"><button id="unseen">Unseen</button></div>
-    <button id="clear" style="opacity:0">Clear</button><button id="deaf" style="pointer-events:none">Deaf</button>
+    <button id="deaf" style="pointer-events:none">Deaf</button>
     <div inert><button id="inert">Inert</button></div><button id="away" style="position:fixed;left:-500px">Away</button>`,
     { t },
   );
@@ -165,7 +165,6 @@ test("a target that a user could not click is refused, naming the cause", async 
     "#within": /button#within is disabled/,
     "#aria": /button#aria is disabled/,
     "#unseen": /hidden: ancestor div#panel display:none/,
-    "#clear": /hidden: opacity:0/,
     "#deaf": /button#deaf has pointer-events:none/,
     "#inert": /div is inert/,
     "#away": /outside the viewport/,

@@ -1,11 +1,11 @@
 // Every tool in every browser engine, each plainly opened on a URL with no driver.
 import assert from "node:assert/strict";
-import { mkdtempSync, readFileSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { build } from "esbuild";
-import { PLAIN_BROWSERS } from "../harness/browsers.mjs";
-import { lineMatching, repository, useWorld } from "../harness/index.mjs";
+import { openBrowser, PLAIN_BROWSERS } from "../harness/browsers.mjs";
+import { repository, useWorld } from "../harness/index.mjs";
 
 const source = (name) => readFileSync(join(repository, "tests/apps/engines", name), "utf8");
 const placeOf = (file, text) =>
@@ -22,15 +22,6 @@ async function appProject(world) {
   const options = { bundle: true, jsx: "automatic", jsxDev: true, sourcemap: "inline", nodePaths };
   await build({ ...options, absWorkingDir: root, entryPoints: ["app.jsx"], outfile: "bundle.js" });
   return root;
-}
-
-async function openBrowser(world, engine, url) {
-  const env = { HOME: mkdtempSync(join(world.folder, "profile-")), DBUS_SESSION_BUS_ADDRESS: "disabled:" };
-  if (engine === "WebKit") {
-    const screen = world.spawn("Xvfb", ["-displayfd", "1", "-screen", "0", "1280x900x24", "-nolisten", "tcp"]);
-    env.DISPLAY = `:${(await lineMatching(screen.stdout, /(\d+)\n/))[1]}`;
-  }
-  world.spawn(...PLAIN_BROWSERS[engine](env.HOME, url), { env, stdio: "ignore" });
 }
 
 for (const [engine, era] of [...Object.keys(PLAIN_BROWSERS).map((name) => [name, "2025"]), ["Chromium", "2026"]]) {

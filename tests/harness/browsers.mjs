@@ -1,6 +1,7 @@
 // Browsers: Chromium under a driver, and any engine plainly opened on a URL, as users have it.
-import { existsSync, readdirSync, writeFileSync } from "node:fs";
+import { existsSync, mkdtempSync, readdirSync, writeFileSync } from "node:fs";
 import { delimiter, join } from "node:path";
+import { lineMatching } from "./waiting.mjs";
 
 /** Every name under `.test` and `.example` is this machine, and no other name resolves. */
 const HOSTS =
@@ -66,3 +67,13 @@ function plainWebKit(_, url) {
 
 /** For each engine, the command line that opens a URL. WebKit's needs a display. */
 export const PLAIN_BROWSERS = { Chromium: plainChromium, Firefox: plainFirefox, WebKit: plainWebKit };
+
+/** Opens `url` in an engine, with a profile and if need be a display of its own, until the world ends. */
+export async function openBrowser(world, engine, url) {
+  const env = { HOME: mkdtempSync(join(world.folder, "profile-")), DBUS_SESSION_BUS_ADDRESS: "disabled:" };
+  if (engine === "WebKit") {
+    const screen = world.spawn("Xvfb", ["-displayfd", "1", "-screen", "0", "1280x900x24", "-nolisten", "tcp"]);
+    env.DISPLAY = `:${(await lineMatching(screen.stdout, /(\d+)\n/))[1]}`;
+  }
+  world.spawn(...PLAIN_BROWSERS[engine](env.HOME, url), { env, stdio: "ignore" });
+}

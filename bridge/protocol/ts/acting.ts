@@ -73,11 +73,9 @@ announcesLate: boolean, state?: StateReport, };
 /**
  * What a field holds after the page has handled its input.
  */
-export type Field = { value: string, secret: boolean, 
-/**
- * False when the page rejected or rewrote the input.
- */
-kept: boolean, };
+export type Field = { value: string, secret: boolean, outcome: FieldOutcome, };
+
+export type FieldOutcome = "kept" | "rewritten" | "rejected";
 
 export type Navigate = { 
 /**

@@ -7,7 +7,7 @@ import { selectorOf } from "../dom/describe";
 import { track } from "../effects/causes";
 import { ChangeWatch } from "../effects/changes";
 import { Work } from "../effects/work";
-import type { Refused } from "../input/reach";
+import type { Refused } from "../input/actionability";
 import { watchState } from "../source/state";
 
 /** How long past its timeout an action is watched, should the hub never collect it. */

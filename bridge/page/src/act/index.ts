@@ -13,17 +13,17 @@ import { adoptRequests } from "../effects/causes";
 import { go } from "../effects/navigation";
 import { holds, waitFor } from "../effects/wait";
 import { loadInspectors } from "../frameworks/inspectors";
+import { Refused } from "../input/actionability";
 import { realmOf } from "../input/events";
 import { watchPointerCapture } from "../input/pointer";
-import { Refused } from "../input/reach";
-import { giveInput, loadGestures } from "../input/steps";
+import { giveInput, prepareInput } from "../input/steps";
 import { explainRefusal } from "../source/blame";
 import { IS_FIREFOX, latestAction, prepare } from "./action";
 import { install } from "./install";
 
 async function perform(step: Perform, { id, expires }: CommandContext): Promise<Performed> {
   await loadInspectors();
-  await loadGestures(step);
+  await prepareInput(step);
   if (now() >= expires) throw new Error("The page took too long to start the action. Try again.");
   const action = prepare(step.watch);
   const { work, changes, state } = action;
@@ -32,7 +32,7 @@ async function perform(step: Perform, { id, expires }: CommandContext): Promise<
   // Firefox closes a page's sockets as a navigation starts, in the middle of the click.
   const answerEarly = (): void => {
     // The field cannot be read back by then, so all but a select's choice counts as a secret.
-    const field = { value: step.value ?? "", secret: target?.tag !== "select", kept: true };
+    const field = { value: step.value ?? "", secret: target?.tag !== "select", outcome: "kept" as const };
     const value: Performed = {
       target,
       field: step.action === "fill" ? field : undefined,

@@ -7,6 +7,7 @@ export const stringify: typeof JSON.stringify = JSON.stringify;
 export const parse: typeof JSON.parse = JSON.parse;
 export const setTimer = unpatched("setTimeout").bind(window);
 export const clearTimer = unpatched("clearTimeout").bind(window);
+export const requestFrame = unpatched("requestAnimationFrame").bind(window);
 export const microtask = unpatched("queueMicrotask").bind(window);
 export const nativeFetch = window.fetch.bind(window);
 export const NativeWebSocket = window.WebSocket;

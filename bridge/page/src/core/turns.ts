@@ -1,9 +1,12 @@
-// Ways to let the page run that need neither a timer nor an animation frame, which hidden tabs withhold.
+// Ways to let the page run. Each works in a hidden tab too, which withholds timers and animation frames.
 
-import { NativeMessageChannel } from "./native";
+import { NativeMessageChannel, requestFrame, setTimer } from "./native";
 
 /** Deeper than the promise chains that frameworks put between an event and its render. */
 const MICROTASK_DEPTH = 64;
+
+/** A window that is covered may get no frames though it does not count as hidden. */
+const LONGEST_FRAME_MS = 500;
 
 const post = MessagePort.prototype.postMessage;
 const waiting: (() => void)[] = [];
@@ -17,6 +20,17 @@ export function turn(): Promise<void> {
   }
   post.call(channel.port2, 0);
   return new Promise((resolve) => waiting.push(resolve));
+}
+
+/** Resolves after the page's next animation frame, or in a hidden tab after a turn. */
+export async function nextFrame(): Promise<void> {
+  if (!document.hidden) {
+    await new Promise((resolve) => {
+      requestFrame(resolve);
+      setTimer(resolve, LONGEST_FRAME_MS);
+    });
+  }
+  await turn();
 }
 
 /** Stands for the microtask checkpoint that follows each real event. */

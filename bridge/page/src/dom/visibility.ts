@@ -3,7 +3,8 @@
 import { isOwnNode } from "../core/address";
 import { clippingOf } from "./clipping";
 import { describe } from "./describe";
-import { contains, hostOf, innerRoot, lineage, parentOf, type Root, styleOf } from "./tree";
+import { frameMatrix, transformRect, viewportMatrix } from "./frames";
+import { contains, innerRoot, lineage, parentOf, type Root, styleOf } from "./tree";
 
 export interface Hiding {
   /** The element itself, or the ancestor to blame. */
@@ -33,7 +34,8 @@ export function hiddenReason(element: Element): string | undefined {
   return hiding && (hiding.by === element ? hiding.cause : `ancestor ${describe(hiding.by)} ${hiding.cause}`);
 }
 
-export function hidingOf(element: Element): Hiding | undefined {
+/** A transparent element still takes input, so `ignoresOpacity` is for those who ask whether it can be acted on. */
+export function hidingOf(element: Element, ignoresOpacity = false): Hiding | undefined {
   const chain = lineage(element);
   const styles = chain.map((at) => styleOf(at));
   const blame = (index: number, property: string): Hiding | undefined => {
@@ -55,7 +57,7 @@ export function hidingOf(element: Element): Hiding | undefined {
     return blame((shown < 0 ? chain.length : shown) - 1, "visibility");
   }
   const transparent = styles.findIndex((style) => style.opacity === "0");
-  if (transparent >= 0) return blame(transparent, "opacity");
+  if (transparent >= 0 && !ignoresOpacity) return blame(transparent, "opacity");
   return boxesOf(element).length > 0 ? undefined : { by: element, cause: "zero size" };
 }
 
@@ -73,25 +75,10 @@ function boxesOf(element: Element): DOMRect[] {
   return [content.getBoundingClientRect()].filter(hasArea);
 }
 
-/** Where a frame's viewport starts, in the viewport that holds the frame. */
-export function frameOrigin(frame: Element): Point {
-  const { left, top } = frame.getBoundingClientRect();
-  const { paddingLeft, paddingTop } = styleOf(frame);
-  return {
-    x: left + frame.clientLeft + Number.parseFloat(paddingLeft),
-    y: top + frame.clientTop + Number.parseFloat(paddingTop),
-  };
-}
-
 /** The bounding box in the tab's viewport, whatever frame the element is in. */
 export function rectOf(element: Element): DOMRect {
-  const rect = DOMRect.fromRect(element.getBoundingClientRect());
-  for (let frame = hostOf(element.ownerDocument); frame; frame = hostOf(frame.ownerDocument)) {
-    const { x, y } = frameOrigin(frame);
-    rect.x += x;
-    rect.y += y;
-  }
-  return rect;
+  const rect = element.getBoundingClientRect();
+  return element.ownerDocument === document ? rect : transformRect(rect, viewportMatrix(element));
 }
 
 /** The app's topmost element at a point of `root`'s viewport, inside whatever shadow roots and frames. */
@@ -100,8 +87,9 @@ export function elementAt({ x, y }: Point, root: Root = document): Element | und
   if (isOwnNode(top)) top = root.elementsFromPoint(x, y).find((element) => !isOwnNode(element));
   const inner = top && top.getRootNode() === root && innerRoot(top);
   if (!top || !inner) return top;
-  const origin = inner.nodeType === 9 ? frameOrigin(top) : { x: 0, y: 0 };
-  return elementAt({ x: x - origin.x, y: y - origin.y }, inner) ?? top;
+  const point = inner.nodeType === 9 ? frameMatrix(top).inverse().transformPoint({ x, y }) : { x, y };
+  // A frame that is scaled to nothing has no inverse.
+  return (Number.isFinite(point.x) && elementAt(point, inner)) || top;
 }
 
 /** Tests the centre of the element's part in view. It does not scroll. */
@@ -118,8 +106,7 @@ export function hitTest(element: Element): Hit {
 
 function hitAt(element: Element, point: Point | undefined): Hit {
   if (!point) return { hittable: false };
-  const [outer, own] = [rectOf(element), element.getBoundingClientRect()];
-  const top = elementAt({ x: point.x + outer.x - own.x, y: point.y + outer.y - own.y });
+  const top = elementAt(viewportMatrix(element).transformPoint(point));
   if (top && (contains(element, top) || showsSlottedText(element, top))) return { hittable: true, point };
   return { hittable: false, point, occludedBy: top };
 }

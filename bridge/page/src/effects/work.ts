@@ -79,8 +79,8 @@ export class Work {
   }
 
   /** To be called in a quiet moment. */
-  async settled(): Promise<void> {
-    while (!this.done) {
+  async settled(isOverdue = (): boolean => false): Promise<void> {
+    while (!this.done && !isOverdue()) {
       this.asleep = true;
       await new Promise<void>((resolve) => {
         this.wake = resolve;
@@ -89,13 +89,14 @@ export class Work {
     }
   }
 
-  /** For a step that cannot go on until its first click has had its effect. */
+  /** For a step that cannot go on until its input has had its effect. What has not ended by then stays pending. */
   async settledWithin(milliseconds: number): Promise<void> {
+    let isOverdue = false;
     const timer = setTimer(() => {
-      for (const job of this.jobs) job.deferred = true;
+      isOverdue = true;
       this.rouse();
     }, milliseconds);
-    await this.settled();
+    await this.settled(() => isOverdue);
     clearTimer(timer);
   }
 }

@@ -3,12 +3,13 @@
 import type { Realm } from "../core/native";
 import { microtasks, turn } from "../core/turns";
 import { wrap } from "../core/wrap";
+import { viewportMatrix } from "../dom/frames";
 import { contains, isAttached, lineage } from "../dom/tree";
 import { elementAt, type Point } from "../dom/visibility";
 import { expectLink } from "../effects/navigation";
+import { placeCaret } from "./caret";
 import { dispatch, fire } from "./events";
 import { focusByPointer } from "./focus";
-import { viewportOrigin } from "./reach";
 
 export const LEFT = 0;
 export const RIGHT = 2;
@@ -19,13 +20,18 @@ let position: Point = { x: 0, y: 0 };
 let entered: Element[] = [];
 let held: { button: number; on: Element; skipsMouseEvents: boolean; capturedBy?: Element } | undefined;
 
+/** The pointer's place in the viewport of the target's frame. */
+function positionAt(target: Element): Point {
+  return target.ownerDocument === document ? position : viewportMatrix(target).inverse().transformPoint(position);
+}
+
 /** The pointer's place and buttons, as an event at `target` gives them. */
 export function pointerState(target: Element): PointerEventInit {
-  const origin = viewportOrigin(target);
+  const { x, y } = positionAt(target);
   const buttons = held ? (held.button === RIGHT ? 2 : 1) : 0;
   return {
-    clientX: position.x - origin.x,
-    clientY: position.y - origin.y,
+    clientX: x,
+    clientY: y,
     screenX: screenX + position.x,
     screenY: screenY + position.y,
     buttons,
@@ -86,6 +92,7 @@ export async function press(button: number, detail: number): Promise<boolean> {
   pressed.skipsMouseEvents = !(await send(on, "pointerdown", { button }));
   const proceeds = !pressed.skipsMouseEvents && (await send(on, "mousedown", { button, detail }));
   if (proceeds) await focusByPointer(on);
+  if (proceeds && button === LEFT) placeCaret(on, positionAt(on), detail);
   if (button === RIGHT) await send(on, "contextmenu", { button });
   await turn();
   return proceeds;

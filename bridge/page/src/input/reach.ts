@@ -1,94 +1,81 @@
-// Whether a user could act on an element, and where a pointer would reach it.
+// Finds where a pointer reaches an element, or names what is in the way.
 
-import { setTimer } from "../core/native";
-import { turn } from "../core/turns";
-import { controlOf, isDisabled } from "../dom/a11y";
+import { now } from "../core/native";
+import { nextFrame } from "../core/turns";
 import { describe } from "../dom/describe";
-import { contains, lineage, styleOf } from "../dom/tree";
-import { elementAt, hiddenReason, hidingOf, hitTest, type Point, rectOf } from "../dom/visibility";
+import { viewportMatrix } from "../dom/frames";
+import { contains, isAttached, lineage, styleOf } from "../dom/tree";
+import { elementAt, hitTest, type Point } from "../dom/visibility";
+import { Refused, reachCentre } from "./actionability";
+import { animationsMoving, isInViewTransition, LONGEST_WAIT_MS } from "./animations";
+import { animationsAround, shortTimersRan } from "./overlays";
+import { labelsOf, pressedPartOf } from "./widgets";
 
-const LONGEST_ANIMATION_MS = 1000;
+/** An element is refused once it has been out of reach, with nothing animating, for this many frames. */
+const STILL_FRAMES = 3;
+/** Libraries remove what has faded out by a timer, which may fire a little after the animation's end. */
+const STILL_FRAMES_AFTER_ANIMATION = 10;
+/** A script that animates for longer is taken never to stop. */
+const LONGEST_SCRIPT_ANIMATION_MS = 1000;
 /** Where else to aim when the centre is covered, as fractions of the box. */
 const OFF_CENTRE = [0.2, 0.5, 0.8].flatMap((y) => [0.1, 0.5, 0.9].map((x) => ({ x, y })));
 
-export class Refused extends Error {
-  constructor(
-    reason: string,
-    readonly cover?: Element,
-  ) {
-    super(reason);
-  }
-}
-
-function labelsOf(element: Element): Element[] {
-  return [...((element as HTMLInputElement).labels ?? [])];
-}
-
-export function requireEnabled(element: Element): void {
-  const disabled = lineage(controlOf(element)).find((at) => isDisabled(at) && at.localName !== "fieldset");
-  if (disabled) throw new Refused(`${describe(disabled)} is disabled. Do what enables it, or pass force: true.`);
-}
-
-export function requireShown(element: Element): void {
-  const hiding = hidingOf(element);
-  // Styled controls keep a transparent native one on top, and what is fading in starts from nothing.
-  const isUsable =
-    hiding?.property === "opacity" && (hiding.by.matches("input,select") || animationsOf([hiding.by]).length > 0);
-  if (hiding && !isUsable) {
-    const next = "Open or hover what reveals it, or pass force: true.";
-    throw new Refused(`${describe(element)} is hidden: ${hiddenReason(element)}. ${next}`);
-  }
-  const inert = lineage(element).find((at) => at.hasAttribute("inert"));
-  if (inert) throw new Refused(`${describe(element)} takes no input: ${describe(inert)} is inert. Close what is open.`);
-}
-
-/** A point of the tab's viewport at which a pointer lands on the element, which is scrolled into view if need be. */
+/**
+ * A point of the tab's viewport at which a pointer lands on the element, which is scrolled into view if need be.
+ * Like a user, it lets a menu finish opening and a backdrop finish fading.
+ */
 export async function reach(element: Element): Promise<Point> {
-  try {
-    return reachOrItsLabel(element);
-  } catch (error) {
-    // A user would let a menu finish opening, or a backdrop finish fading.
-    const animations = animationsOf([element, (error as Refused).cover ?? element].flatMap(lineage));
-    if (animations.length === 0) throw error;
-    if (document.hidden) for (const animation of animations) animation.finish();
-    await new Promise((resolve) => {
-      Promise.allSettled(animations.map((animation) => animation.finished)).then(resolve);
-      setTimer(resolve, LONGEST_ANIMATION_MS);
-    });
-    await turn();
-    await turn();
-    return reachOrItsLabel(element);
+  const start = now();
+  const deadline = start + LONGEST_WAIT_MS;
+  let framesLeft = STILL_FRAMES;
+  let earlier: string | undefined;
+  for (; ; await nextFrame()) {
+    if (!isAttached(element)) throw new Refused(`${describe(element)} was removed from the page. Find it again.`);
+    let animations = animationsMoving(element, deadline);
+    let isBlocked = false;
+    try {
+      if (animations.length === 0 || now() >= deadline) return reachOrItsWidget(element);
+    } catch (error) {
+      isBlocked = true;
+      const { cover } = error as Refused;
+      const involved = cover && !contains(cover, element) ? [element, cover] : [element];
+      animations = animationsAround(involved, deadline);
+      const appearance = appearanceOf(involved);
+      const isScripted = appearance !== (earlier ?? appearance) && now() < start + LONGEST_SCRIPT_ANIMATION_MS;
+      earlier = appearance;
+      const inTransition = isInViewTransition(document) || isInViewTransition(element.ownerDocument);
+      if (now() >= deadline && inTransition) throw new Refused("A view transition is still running. Try again.");
+      if (animations.length > 0 || isScripted || inTransition) framesLeft = STILL_FRAMES_AFTER_ANIMATION;
+      if (now() >= deadline || framesLeft-- === 0) throw error;
+    }
+    if (!document.hidden) continue;
+    // A hidden tab would never finish them.
+    for (const animation of animations) animation.finish();
+    if (isBlocked && animations.length > 0) await shortTimersRan();
   }
 }
 
-function animationsOf(elements: Element[]): Animation[] {
-  const endsSoon = ({ playState, effect }: Animation): boolean =>
-    playState === "running" && Number(effect?.getComputedTiming().endTime) <= LONGEST_ANIMATION_MS;
-  return elements.flatMap((element) => element.getAnimations()).filter(endsSoon);
-}
-
-function reachOrItsLabel(element: Element): Point {
+function reachOrItsWidget(element: Element): Point {
   try {
     return reachNow(element);
   } catch (error) {
-    const label = element.matches("[type=checkbox],[type=radio]") && labelsOf(element).find((at) => !hidingOf(at));
-    if (!label) throw error;
-    return reachNow(label);
+    const pressed = pressedPartOf(element, (error as Refused).cover);
+    if (!pressed) throw error;
+    return reachNow(pressed);
   }
 }
 
 function reachNow(element: Element): Point {
-  requireShown(element);
-  let point = centreOf(element);
-  if (point) return point;
-  element.scrollIntoView({ block: "center", inline: "nearest", behavior: "instant" });
-  const box = rectOf(element);
-  point =
-    centreOf(element) ??
-    OFF_CENTRE.map(({ x, y }) => ({ x: box.x + box.width * x, y: box.y + box.height * y })).find((at) => {
-      const top = elementAt(at);
-      return top && [element, ...labelsOf(element)].some((part) => contains(part, top));
-    });
+  const centre = reachCentre(element);
+  if (centre) return centre;
+  const { x, y, width, height } = element.getBoundingClientRect();
+  const matrix = viewportMatrix(element);
+  const point = OFF_CENTRE.map((share) =>
+    matrix.transformPoint({ x: x + width * share.x, y: y + height * share.y }),
+  ).find((at) => {
+    const top = elementAt(at);
+    return top && [element, ...labelsOf(element)].some((part) => contains(part, top));
+  });
   if (point) return point;
 
   const name = describe(element);
@@ -105,16 +92,8 @@ function reachNow(element: Element): Point {
   throw new Refused(`${name} is clipped or covered by its ancestor ${describe(cover)}. ${next}`, cover);
 }
 
-function centreOf(element: Element): Point | undefined {
-  const { hittable, point } = hitTest(element);
-  if (!hittable || !point) return undefined;
-  const origin = viewportOrigin(element);
-  return { x: point.x + origin.x, y: point.y + origin.y };
-}
-
-/** Where the viewport of the element's frame starts in the tab's. */
-export function viewportOrigin(element: Element): Point {
-  if (element.ownerDocument === document) return { x: 0, y: 0 };
-  const [outer, inner] = [rectOf(element), element.getBoundingClientRect()];
-  return { x: outer.x - inner.x, y: outer.y - inner.y };
+/** Changes from frame to frame while a script animates these elements, or prepares their CSS animation. */
+function appearanceOf(elements: Element[]): string {
+  const parts = elements.flatMap(lineage).map((at) => [at.getAttribute("class"), at.getAttribute("style")]);
+  return parts.join();
 }

@@ -119,8 +119,19 @@ pub struct Target {
 pub struct Field {
     pub value: String,
     pub secret: bool,
-    /// False when the page rejected or rewrote the input.
-    pub kept: bool,
+    pub outcome: FieldOutcome,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[cfg_attr(test, derive(ts_rs::TS), ts(export, export_to = "acting.ts"))]
+pub enum FieldOutcome {
+    #[default]
+    Kept,
+    /// The page took the text and gave it another form, as a mask does.
+    Rewritten,
+    /// The field stayed as it was, or lost part of the text.
+    Rejected,
 }
 
 #[derive(Debug, Default, Deserialize)]

@@ -5,7 +5,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Deserializer, de::Error};
 use serde_json::Value;
 use tabwire_browser::{CommandError, InputOutcome};
-use tabwire_protocol::wire::acting::{Perform, Performed, StepKind, UploadedFile};
+use tabwire_protocol::wire::acting::{FieldOutcome, Perform, Performed, StepKind, UploadedFile};
 use tabwire_protocol::{
     clock,
     wire::events::{ActionEvent, Event},
@@ -102,9 +102,10 @@ impl Run<'_> {
             _ => {}
         }
         let performed = self.await_effects(document, answer, options).await?;
-        if let Some(field) = performed.field.as_ref().filter(|field| !field.kept) {
+        if let Some(field) = performed.field.as_ref().filter(|field| field.outcome != FieldOutcome::Kept) {
             let held = quote(&shown_value(&self.call.redactor(), field), 100);
-            self.report.add_line(format!("the page did not keep the value: the field holds {held}"));
+            let verb = if field.outcome == FieldOutcome::Rejected { "did not keep" } else { "reformatted" };
+            self.report.add_line(format!("the page {verb} the value: the field holds {held}"));
         }
         // The report lists neither the field that was written in nor a scroll position.
         self.report.touched |= performed.field.is_some() || action == StepKind::Scroll;

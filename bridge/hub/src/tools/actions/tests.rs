@@ -80,7 +80,7 @@ async fn an_agents_steps_are_journalled_without_their_secrets() {
     let tab = FakeTab::new();
     for (value, secret) in [("Ann", false), ("1234", true)] {
         let mut answer = performed(effects(json!({})));
-        answer["field"] = json!({ "value": value, "secret": secret, "kept": true });
+        answer["field"] = json!({ "value": value, "secret": secret, "outcome": "kept" });
         tab.answer("perform", answer);
         tab.call("fill", json!({ "selector": "#save", "value": value })).await;
     }

@@ -1,19 +1,23 @@
-// Puts text into fields and editors, and chooses among a native select's options.
+// Replaces the text of fields and editors, and chooses among a native select's options.
 
-import type { Field } from "@wire/acting";
-import { turn } from "../../core/turns";
+import type { Field, FieldOutcome } from "@wire/acting";
 import { controlOf, isEditor } from "../../dom/a11y";
 import { describe } from "../../dom/describe";
 import { isSecretField } from "../../dom/secrets";
-import { clip, collapse } from "../../dom/text";
-import { lineage } from "../../dom/tree";
-import { fire, realmOf } from "../events";
+import { contains, lineage } from "../../dom/tree";
+import { requireEnabled } from "../actionability";
+import { fire } from "../events";
 import { focus } from "../focus";
-import { reach, requireEnabled } from "../reach";
+import { reach } from "../reach";
 import type { Step, Written } from "../step";
+import { contentOf, edit, inputOf, selectContents } from "./editing";
+import { pickOption } from "./options";
+import { outcomeOfFill } from "./outcome";
+import { maskApplied } from "./waits";
 
 const FIELD = "input:not([type=hidden]),textarea,select,[contenteditable]:not([contenteditable=false])";
-const OPTIONS_SHOWN = 10;
+/** One part of a date or time field that is drawn in parts. */
+export const SEGMENT = "[role=spinbutton][contenteditable]:not([contenteditable=false])";
 
 /** Reads a field back, once the page has handled the input. */
 type ReadBack = () => Field;
@@ -22,24 +26,29 @@ type ReadBack = () => Field;
 export function fieldOf(element: Element): Element {
   const control = controlOf(element);
   if (control.matches("input,textarea,select")) return control;
-  const inner = (element.shadowRoot ?? element).querySelectorAll(FIELD);
+  const all = [...(element.shadowRoot ?? element).querySelectorAll(FIELD)];
+  // Widgets keep hidden fields beside their own, to measure text or to post a value.
+  const inner =
+    all.length > 1 ? all.filter((field) => !field.matches("[aria-hidden=true]") && field.checkVisibility()) : all;
   const field = lineage(element).find(isEditor) ?? (inner.length === 1 ? inner[0] : undefined);
   if (field) return field;
   const next = "Name the field itself; for a custom select, use act's select step.";
   throw new Error(`${describe(element)} is not an input, textarea, select or editor. ${next}`);
 }
 
-export function contentOf(field: Element): string {
-  // biome-ignore lint/performance/useDomNodeTextContent: an editor's line breaks are elements
-  return isEditor(field) ? (field as HTMLElement).innerText.replace(/\n$/, "") : (field as HTMLInputElement).value;
+/** The parts of the date or time field that the element wraps, or whose hidden input it is or labels. */
+export function segmentsOf(element: Element): Element[] {
+  const control = controlOf(element);
+  const box = control.matches("input[aria-hidden=true]") ? control.parentElement : control;
+  return [...(box?.querySelectorAll(SEGMENT) ?? [])];
 }
 
-export function readBack(field: Element, wanted: string): ReadBack {
+export function readBack(field: Element, outcomeOf: (value: string) => FieldOutcome): ReadBack {
   // A page may turn a password field into a plain one as it is filled.
   const wasSecret = isSecretField(field);
   return () => {
     const value = contentOf(field);
-    return { value, secret: wasSecret || isSecretField(field), kept: collapse(value) === collapse(wanted) };
+    return { value, secret: wasSecret || isSecretField(field), outcome: outcomeOf(value) };
   };
 }
 
@@ -56,35 +65,85 @@ export async function enterField(field: Element): Promise<void> {
   ];
   if (instead) throw new Error(`${describe(field)} is a ${type} input and takes no text. Use ${instead}.`);
   requireEnabled(field);
-  if (readOnly) throw new Error(`${describe(field)} is read-only. Do what unlocks it, or pass force: true.`);
+  if (readOnly) {
+    const next = field.matches("[role=combobox]") ? "Use act's select step" : "Do what unlocks it";
+    throw new Error(`${describe(field)} is read-only. ${next}, or pass force: true.`);
+  }
   await reach(field);
   await focus(field);
 }
 
-export async function fill({ element, value, force }: Step): Promise<Written> {
+export async function fill(step: Step): Promise<Written> {
+  const { element, force } = step;
+  const value = step.value ?? "";
+  const segments = force ? [] : segmentsOf(element);
+  if (segments.length > 1) return fillSegments(step, segments);
   const field = fieldOf(element);
-  if (!force || !("value" in field)) return [field, await fillAsUser(field, value ?? "")];
-  await focus(field);
-  setValue(field, value ?? "");
-  await fireInputAndChange(field);
-  return [field, readBack(field, value ?? "")];
-}
-
-async function fillAsUser(field: Element, value: string): Promise<ReadBack> {
-  if (field.localName === "select") return choose(field as HTMLSelectElement, value);
+  if (field.localName === "select" && !force) return [field, await choose(field as HTMLSelectElement, value)];
+  // Naming one paragraph of an editor leaves the others as they are.
+  const part =
+    isEditor(field) && contains(field, element) && (element as HTMLElement).isContentEditable ? element : field;
+  const before = contentOf(field);
+  const expected = part === field ? value : before.replace(contentOf(part), () => value);
+  const read = readBack(field, (after) => outcomeOfFill({ before, expected, after }));
+  if (force && "value" in field) {
+    await focus(field);
+    setValue(field, value);
+    await fireInputAndChange(field);
+    return [field, read];
+  }
   if (field.localName === "input") requireFormat(field as HTMLInputElement, value);
   await enterField(field);
-  const read = readBack(field, value);
   if (isEditor(field)) {
-    await selectInEditor(field, (selection) => selection.selectAllChildren(field));
-    await insertText(field, value);
-  } else if (await fire(field, "InputEvent", "beforeinput", inputOf(value))) {
-    const { maxLength } = field as HTMLInputElement;
-    setValue(field, maxLength >= 0 && !field.matches("[type=number]") ? value.slice(0, maxLength) : value);
-    await fire(field, "InputEvent", "input", { ...inputOf(value), cancelable: false });
+    await selectContents(part);
+    await edit(field, inputOf(value));
+  } else if (await replaceText(field, value)) {
     await fire(field, "Event", "change", { cancelable: false, composed: false });
   }
-  return read;
+  await maskApplied(step);
+  return [field, read];
+}
+
+/** Replaces all that a focused input or textarea holds. False if the page cancelled the edit. */
+export async function replaceText(field: Element, text: string): Promise<boolean> {
+  const input = field as HTMLInputElement;
+  // Masks work out what was replaced from the selection.
+  input.select();
+  if (!(await fire(field, "InputEvent", "beforeinput", inputOf(text)))) return false;
+  setValue(field, input.maxLength >= 0 && input.type !== "number" ? text.slice(0, input.maxLength) : text);
+  await fire(field, "InputEvent", "input", { ...inputOf(text), cancelable: false });
+  return true;
+}
+
+/** Gives each part of a date or time its share of the value. */
+async function fillSegments(step: Step, segments: Element[]): Promise<Written> {
+  const value = step.value ?? "";
+  const shares = value.match(/\d+|\p{L}+/gu) ?? [];
+  const box = lineage(segments[0] as Element).find((at) => contains(at, segments.at(-1) as Element)) as Element;
+  const shown = (): string => (box.textContent ?? "").replace(/\p{Cf}/gu, "");
+  const before = shown();
+  if (value && (shares.length !== segments.length || /^\d{4}/.test(value) !== /^[^\s/.:-]{4}/.test(before))) {
+    throw new Error(`${describe(step.element)} has ${segments.length} parts. Give a value in the form ${before}.`);
+  }
+  for (const [index, segment] of segments.entries()) {
+    await enterField(segment);
+    await step.work.quiet();
+    for (const character of shares[index] ?? [""]) {
+      await selectContents(segment);
+      await edit(segment, inputOf(character));
+      await step.work.quiet();
+    }
+  }
+  const read = (): Field => {
+    const after = shown();
+    const isCleared = !value && !/\d/.test(after);
+    return {
+      value: after,
+      secret: false,
+      outcome: isCleared ? "kept" : outcomeOfFill({ before, expected: value, after }),
+    };
+  };
+  return [box, read];
 }
 
 /** Such a field would silently empty itself. */
@@ -102,40 +161,6 @@ function requireFormat(input: HTMLInputElement, value: string): void {
   if (!probe.value) throw new Error(`${describe(input)} is a ${input.type} input. Give a value like ${example}.`);
 }
 
-function inputOf(data: string): InputEventInit {
-  return data ? { inputType: "insertText", data } : { inputType: "deleteContentBackward" };
-}
-
-export async function selectInEditor(editor: Element, select: (selection: Selection) => void): Promise<void> {
-  const selection = realmOf(editor).getSelection();
-  if (selection) select(selection);
-  // Editors keep a selection of their own, and the browser may not fire this event before the next frame.
-  editor.ownerDocument.dispatchEvent(new Event("selectionchange"));
-  await turn();
-}
-
-/** Replaces the selection in the focused field. Editors that cancel `beforeinput` make the edit themselves. */
-export async function insertText(field: Element, text: string): Promise<void> {
-  if (!(await fire(field, "InputEvent", "beforeinput", inputOf(text)))) return;
-  field.ownerDocument.execCommand(text ? "insertText" : "delete", false, text);
-}
-
-/** The option with this exact name, else the same in another case, else the only one that contains it. */
-export function pickOption<Option>(options: Option[], nameOf: (option: Option) => string, wanted: string): Option {
-  const names = options.map((option) => collapse(nameOf(option)));
-  const lower = collapse(wanted).toLowerCase();
-  const partial = options.filter((_, index) => lower && names[index]?.toLowerCase().includes(lower));
-  const option =
-    options[names.indexOf(collapse(wanted))] ??
-    options[names.findIndex((name) => name.toLowerCase() === lower)] ??
-    (partial.length === 1 ? partial[0] : undefined);
-  if (option) return option;
-  const shown = names.slice(0, OPTIONS_SHOWN).map((name) => JSON.stringify(clip(name, 40)));
-  const rest = names.length > OPTIONS_SHOWN ? ` and ${names.length - OPTIONS_SHOWN} more` : "";
-  const choice = names.length > 0 ? `Choose from ${shown.join(", ")}${rest}.` : "There are none to choose from.";
-  throw new Error(`No one option matches ${JSON.stringify(clip(wanted, 80))}. ${choice}`);
-}
-
 /** A select that takes several gets one on each line. */
 async function choose(select: HTMLSelectElement, value: string): Promise<ReadBack> {
   const options = [...select.options];
@@ -145,9 +170,10 @@ async function choose(select: HTMLSelectElement, value: string): Promise<ReadBac
   for (const option of chosen) requireEnabled(option);
   await enterField(select);
   for (const option of options) option.selected = chosen.includes(option);
-  const read = readBack(select, select.value);
+  const selected = (): string => JSON.stringify([...select.selectedOptions].map((option) => option.value));
+  const expected = selected();
   await fireInputAndChange(select);
-  return read;
+  return readBack(select, () => (selected() === expected ? "kept" : "rejected"));
 }
 
 export async function fireInputAndChange(field: Element): Promise<void> {

@@ -5,10 +5,11 @@ import { controlOf } from "../../dom/a11y";
 import { contains, focusedElement, lineage } from "../../dom/tree";
 import { Rank } from "../../effects/mutations";
 import { expectLink } from "../../effects/navigation";
+import { requireEnabled, requireShown } from "../actionability";
 import { dispatch, eventFor } from "../events";
 import { focus, isFocusable } from "../focus";
-import { requireEnabled, requireShown } from "../reach";
 import type { Step } from "../step";
+import { moveCaretToEnd, runEditingKey, takesText } from "./editing";
 import { fireInputAndChange } from "./fields";
 import { moveFocusByTab, radioGroup } from "./tab-order";
 
@@ -70,10 +71,18 @@ export async function press({ element, value, force, work, changes }: Step): Pro
   if (control !== focusedElement() && control !== document.body) {
     requireEnabled(control);
     requireShown(control);
-    if (isFocusable(control) && !contains(control, focusedElement() ?? control)) await focus(control);
+    if (isFocusable(control) && !contains(control, focusedElement() ?? control)) {
+      await focus(control);
+      if (takesText(control) && control === focusedElement()) await moveCaretToEnd(control);
+    }
   }
   const focused = focusedElement() ?? control;
-  await pressKey(contains(control, focused) ? focused : control, chord);
+  const target = contains(control, focused) ? focused : control;
+  const isText = takesText(target) && isCharacter(chord.key) && !chord.ctrlKey && !chord.metaKey && !chord.altKey;
+  const explain = async (): Promise<void> => {
+    work.notes.add("a pressed key inserts no text: use fill, or act's type step");
+  };
+  await pressKey(target, chord, isText ? explain : undefined);
   await work.quiet();
   const reached = focusedElement();
   if (reached && reached !== focused && reached !== document.body) {
@@ -121,7 +130,9 @@ function activate(element: Element): void {
   if (dispatch(element, "PointerEvent", "click", { pointerId: -1 })) expectLink(element);
 }
 
-async function runDefaultAction(target: Element, { key, shiftKey }: Key): Promise<void> {
+async function runDefaultAction(target: Element, chord: Key): Promise<void> {
+  const { key, shiftKey } = chord;
+  if (takesText(target) && (await runEditingKey(target, chord))) return;
   if (key === "Tab") await moveFocusByTab(target, shiftKey === true);
   else if (key === "Escape") dismiss(target);
   else if (key.startsWith("Arrow")) await stepChoice(target, key);
