@@ -4,18 +4,18 @@ import { once } from "node:events";
 import { mkdtempSync, rmSync } from "node:fs";
 import { createServer } from "node:net";
 import { tmpdir } from "node:os";
-import { join } from "node:path";
+import { join, resolve } from "node:path";
 import { createInterface } from "node:readline";
 import { getEncoding } from "js-tiktoken";
 import { build } from "../lib/cargo.mjs";
-import { run } from "../lib/run.mjs";
+import { root, run } from "../lib/run.mjs";
 
 const MAX_TOOLS = 34;
 const MAX_TOKENS = 4000;
 
 /** @returns {Promise<string[]>} */
 export async function checkToolList() {
-  const tools = await listTools(process.env.TABWIRE_BINARY ?? build("tabwire", "debug"));
+  const tools = await listTools(resolve(root, process.env.TABWIRE_BINARY ?? build("tabwire", "debug")));
   const shown = tools.map(({ name, description, inputSchema }) => ({ name, description, inputSchema }));
   const tokens = getEncoding("o200k_base").encode(JSON.stringify(shown)).length;
 
