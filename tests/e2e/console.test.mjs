@@ -31,7 +31,7 @@ for (const era of ERAS) {
       const entries = await agent.json("get_console_logs");
       return entries.at(-1).method === "unhandledrejection" && entries;
     });
-    const brief = ({ level, method, args }) => [level, method, JSON.stringify(args).replace(/[\d.]+ ms/, "N ms")];
+    const brief = ({ level, method, args }) => [level, method, JSON.stringify(args).replace(/\d+\.\dms/, "N ms")];
     assert.deepEqual(all.map(brief), [
       ...["log", "info", "debug", "warn", "error"].map((level) => [level, undefined, `["${level}",1]`]),
       ["log", "dir", '[{"a":1}]'],

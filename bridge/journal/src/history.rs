@@ -52,7 +52,7 @@ impl History {
             (entry.ts, entry.first_cursor, was_failure) = (earlier.ts, earlier.first_cursor, earlier.is_failure());
             self.remove(&earlier);
         }
-        self.error_count += u64::from(entry.is_failure() && !was_failure);
+        self.error_count = (self.error_count + u64::from(entry.is_failure())).saturating_sub(was_failure.into());
         self.bytes += entry.bytes;
         self.last_cursor = entry.cursor;
         let entry = Arc::new(entry);
@@ -83,8 +83,12 @@ impl History {
         oldest.bytes
     }
 
+    pub fn request(&self, id: &str) -> Option<Arc<Entry>> {
+        self.requests.get(id).cloned()
+    }
+
     pub fn withdraw_request(&mut self, id: &str) {
-        if let Some(entry) = self.requests.get(id).cloned() {
+        if let Some(entry) = self.request(id) {
             self.withdraw(&entry);
         }
     }

@@ -2,6 +2,7 @@
 
 mod entry;
 mod history;
+mod rpc;
 mod sanitize;
 #[cfg(test)]
 mod tests;
@@ -10,7 +11,7 @@ use std::{collections::HashMap, path::PathBuf, sync::Arc};
 
 use parking_lot::Mutex;
 use tabwire_protocol::wire::{
-    events::{Event, PageEvent},
+    events::{Event, HttpEvent, PageEvent},
     link::Batch,
 };
 
@@ -125,6 +126,19 @@ impl Journal {
     /// How many errors and failed requests there have been.
     pub fn error_count(&self, source: &Source) -> u64 {
         self.with(source, |history| history.error_count)
+    }
+
+    /// Adds to a request what another source has seen of it.
+    pub fn amend_request(&self, source: &Source, id: &str, amend: impl FnOnce(&mut HttpEvent)) {
+        // Under one lock, so that no newer report of the request is overwritten.
+        let mut state = self.state.lock();
+        let Some(entry) = state.histories.get(source).and_then(|history| history.request(id)) else { return };
+        let Event::Http(mut http) = entry.event.clone() else { return };
+        amend(&mut http);
+        let mut event = Event::Http(http);
+        let bytes = sanitize(&self.redactor, &mut event);
+        state.insert(source, entry.ts, event, bytes);
+        state.make_room();
     }
 
     /// Takes out a request that another source has recorded too.

@@ -5,10 +5,10 @@ use std::{borrow::Cow, collections::BTreeMap};
 use serde_json::Value;
 use tabwire_protocol::wire::events::{
     ActionEvent, BuildEvent, ConsoleEvent, CustomEvent, DesignStateEvent, Event, HttpEvent, InteractionEvent,
-    MessageEvent, PerformanceEvent, ProcessEvent, WebsocketEvent,
+    MessageEvent, PerformanceEvent, ProcessEvent, RpcError, WebsocketEvent,
 };
 
-use super::Entry;
+use super::{Entry, rpc};
 use tabwire_redact::Redactor;
 
 /// The cap on a body, on an event's text, and on the arguments of one console call.
@@ -23,6 +23,7 @@ pub const CUT: &str = "…[truncated from ";
 
 /// Returns about how much memory the event then takes.
 pub(super) fn sanitize(redactor: &Redactor, event: &mut Event) -> usize {
+    rpc::note_errors(event);
     let mut sanitizer = Sanitizer { redactor, bytes: 0, is_capped: false };
     redactor.thoroughly(|| {
         sanitizer.bytes = size_of::<Entry>();
@@ -48,11 +49,14 @@ impl Sanitizer<'_> {
             Event::Websocket(WebsocketEvent::Opened { url })
             | Event::Performance(PerformanceEvent::SlowResource { url, .. }) => self.text(url, BODY_BYTES),
             Event::Performance(PerformanceEvent::Load { .. } | PerformanceEvent::LongTask { .. }) => {}
-            Event::Websocket(
-                WebsocketEvent::Frame { url, payload: text, .. } | WebsocketEvent::Closed { url, reason: text, .. },
-            ) => {
+            Event::Websocket(WebsocketEvent::Frame { url, payload, rpc_errors, .. }) => {
                 self.text(url, LINE_BYTES);
-                self.text(text, BODY_BYTES);
+                self.text(payload, BODY_BYTES);
+                self.rpc_errors(rpc_errors);
+            }
+            Event::Websocket(WebsocketEvent::Closed { url, reason, .. }) => {
+                self.text(url, LINE_BYTES);
+                self.text(reason, LINE_BYTES);
             }
             Event::Custom(custom) => self.custom(custom),
             Event::Interaction(InteractionEvent { kind: _, target, label, value, position: _ }) => {
@@ -125,6 +129,17 @@ impl Sanitizer<'_> {
         self.optional(&mut http.request_body, BODY_BYTES);
         self.optional(&mut http.response_body, BODY_BYTES);
         self.optional(&mut http.caller, STACK_BYTES);
+        self.optional(&mut http.final_url, LINE_BYTES);
+        self.rpc_errors(&mut http.rpc_errors);
+    }
+
+    fn rpc_errors(&mut self, errors: &mut Vec<RpcError>) {
+        errors.truncate(rpc::MAX_ERRORS);
+        errors.shrink_to_fit();
+        for RpcError { operation, message } in errors {
+            self.optional(operation, NAME_BYTES);
+            self.text(message, LINE_BYTES / 2);
+        }
     }
 
     fn custom(&mut self, CustomEvent { text, level: _, data }: &mut CustomEvent) {
@@ -136,7 +151,7 @@ impl Sanitizer<'_> {
     }
 
     fn headers(&mut self, headers: &mut BTreeMap<String, String>) {
-        let mut room = HEADERS_BYTES;
+        let (mut room, count) = (HEADERS_BYTES, headers.len());
         headers.retain(|name, value| {
             self.field(name, value, LINE_BYTES / 2);
             let Some(left) = room.checked_sub(name.len() + value.len() + 8) else { return false };
@@ -144,6 +159,9 @@ impl Sanitizer<'_> {
             self.bytes += name.len() + 2 * size_of::<String>();
             true
         });
+        if headers.len() < count {
+            headers.insert("…".into(), "more headers".into());
+        }
     }
 
     fn optional(&mut self, text: &mut Option<String>, limit: usize) {

@@ -2,10 +2,11 @@
 import type { CheckFor, CollectNow, CollectWhenSettled, Effects, Navigate, Perform, Performed, WaitFor, WatchLoad } from "./acting";
 import type { AuditCommand, AuditReport } from "./audit";
 import type { Mock, MockCount } from "./mocks";
+import type { Reach } from "./network";
 import type { ShowCommand } from "./panel";
 import type { Evaluate, Evaluation, FlushEvents, GetHtml, GetPageInfo, Inspect, Inspection, JsonObject, Markup, Matches, QueryDom, ResetOverrides, Screenshot, SetAttribute, SetStyle, SetText, Snapshot, TakeScreenshot, TakeSnapshot } from "./reading";
 
 /**
  * The page's handlers are checked against this map.
  */
-export type Commands = { sync: [FlushEvents, null], get_page_info: [GetPageInfo, JsonObject], query_dom: [QueryDom, Matches], get_html: [GetHtml, Markup], inspect: [Inspect, Inspection], snapshot: [TakeSnapshot, Snapshot], screenshot: [TakeScreenshot, Screenshot], evaluate: [Evaluate, Evaluation], audit: [AuditCommand, AuditReport], set_style: [SetStyle, JsonObject], set_attribute: [SetAttribute, JsonObject], set_text: [SetText, JsonObject], reset_overrides: [ResetOverrides, JsonObject], mock_network: [Mock, MockCount], show_user: [ShowCommand, null], perform: [Perform, Performed], navigate: [Navigate, Performed], watch_load: [WatchLoad, Performed], collect_when_settled: [CollectWhenSettled, Effects], collect_now: [CollectNow, Effects], check_for: [CheckFor, boolean], wait_for: [WaitFor, boolean], };
+export type Commands = { sync: [FlushEvents, null], get_page_info: [GetPageInfo, JsonObject], query_dom: [QueryDom, Matches], get_html: [GetHtml, Markup], inspect: [Inspect, Inspection], snapshot: [TakeSnapshot, Snapshot], screenshot: [TakeScreenshot, Screenshot], evaluate: [Evaluate, Evaluation], audit: [AuditCommand, AuditReport], set_style: [SetStyle, JsonObject], set_attribute: [SetAttribute, JsonObject], set_text: [SetText, JsonObject], reset_overrides: [ResetOverrides, JsonObject], mock_network: [Mock, MockCount], reach: [Reach, boolean], show_user: [ShowCommand, null], perform: [Perform, Performed], navigate: [Navigate, Performed], watch_load: [WatchLoad, Performed], collect_when_settled: [CollectWhenSettled, Effects], collect_now: [CollectNow, Effects], check_for: [CheckFor, boolean], wait_for: [WaitFor, boolean], };

@@ -39,7 +39,7 @@ component?: string, };
 /**
  * A method of the console, or the way in which the browser told of an error that the app did not log.
  */
-export type ConsoleMethod = "assert" | "clear" | "count" | "countReset" | "dir" | "dirxml" | "group" | "groupCollapsed" | "groupEnd" | "table" | "time" | "timeEnd" | "timeLog" | "trace" | "uncaught" | "unhandledrejection" | "resource" | "csp";
+export type ConsoleMethod = "assert" | "clear" | "count" | "countReset" | "dir" | "dirxml" | "group" | "groupCollapsed" | "groupEnd" | "table" | "time" | "timeEnd" | "timeLog" | "trace" | "uncaught" | "unhandledrejection" | "resource" | "csp" | "worker" | "report";
 
 /**
  * A call of `__devtool.log`.
@@ -74,7 +74,23 @@ caller?: string,
 /**
  * Set when `mock_network` had a hand in it.
  */
-mocked?: boolean, };
+mocked?: boolean, 
+/**
+ * Where redirects led, if there were any.
+ */
+finalUrl?: string, 
+/**
+ * Set when the request asked to take cookies to another origin.
+ */
+withCredentials?: boolean, 
+/**
+ * The bytes of the whole body, decompressed, where they are known.
+ */
+requestSize?: number, responseSize?: number, 
+/**
+ * A long answer to a remote call, without its results. The journal reads its errors, and does not keep it.
+ */
+envelope?: string, };
 
 /**
  * What the user did with a real mouse or keyboard.
@@ -153,4 +169,4 @@ scale: number, };
 
 export type Stream = "stdout" | "stderr";
 
-export type WebsocketEvent = { "kind": "opened", url: string, } | { "kind": "frame", url: string, direction: Direction, payload: string, } | { "kind": "closed", url: string, code: number, reason: string, };
+export type WebsocketEvent = { "kind": "opened", url: string, } | { "kind": "frame", url: string, direction: Direction, payload: string, } | { "kind": "closed", url: string, code: number, reason: string, wasOpen: boolean, byApp: boolean, };

@@ -52,6 +52,15 @@ impl Message {
         Self { headers: headers.clone(), ..Self::default() }
     }
 
+    /// How long the body is once decompressed, if that is known.
+    pub fn plain_size(&self) -> Option<u64> {
+        if compression::codings(&self.headers)?.is_empty() {
+            return Some(self.size);
+        }
+        let sampled = self.sample.len() as u64;
+        (self.size.max(sampled) < SAMPLE_BYTES as u64).then_some(sampled)
+    }
+
     pub(crate) fn observe(&mut self, frame: &Frame<Bytes>) {
         let Some(data) = frame.data_ref() else { return };
         self.size += data.len() as u64;

@@ -5,15 +5,15 @@ use std::sync::Arc;
 use hyper::{
     Method, Request, Response, StatusCode, Version,
     body::Incoming,
-    header::{HOST, TRANSFER_ENCODING, UPGRADE},
+    header::{CACHE_CONTROL, HOST, HeaderValue, LOCATION, TRANSFER_ENCODING, UPGRADE},
     http::uri::{Authority, PathAndQuery},
     upgrade::OnUpgrade,
 };
 use hyper_util::rt::TokioIo;
 
 use crate::{
-    Body, Client, Owner, RESERVED_PATH, body::own_response, boxed, headers, inject, outage, route::Route, tasks::Tasks,
-    traffic::Recording,
+    Body, Client, Owner, RESERVED_PATH, body::own_response, boxed, headers, inject, outage, redirects::Redirects,
+    route::Route, tasks::Tasks, traffic::Recording,
 };
 
 pub struct Forwarder {
@@ -21,6 +21,7 @@ pub struct Forwarder {
     pub client: Client,
     pub owner: Arc<dyn Owner>,
     pub tasks: Tasks,
+    pub redirects: Redirects,
 }
 
 impl Forwarder {
@@ -52,7 +53,9 @@ impl Forwarder {
         let browser_side = is_websocket.then(|| hyper::upgrade::on(&mut request));
         let is_document = !is_websocket && headers::asks_for_document(request.headers());
         let is_head = request.method() == Method::HEAD;
-        let (recording, mut request) = Recording::begin(self.owner.clone(), request, format!("{own_origin}{path}"));
+        let url = format!("{own_origin}{path}");
+        let chain = self.redirects.chain_of(&url, request.headers());
+        let (recording, mut request) = Recording::begin(self.owner.clone(), request, url);
 
         *request.uri_mut() = self.route.upstream(path);
         *request.version_mut() = Version::HTTP_11;
@@ -80,6 +83,17 @@ impl Forwarder {
         headers::remove_hop_by_hop(response.headers_mut());
         response.headers_mut().remove(TRANSFER_ENCODING);
         self.route.address_to_browser(response.headers_mut(), own_origin);
+        if let Some(chain) = chain {
+            let is_navigation = chain.is_navigation;
+            if let Some(cycle) = self.redirects.answered(chain, &response) {
+                recording.fail(format!("redirect loop: {cycle}"));
+                return if is_navigation { outage::redirect_loop(&self.route, &cycle) } else { response };
+            }
+            // A loop of redirects that the browser has cached would never come by here.
+            if is_navigation && response.status().is_redirection() && response.headers().contains_key(LOCATION) {
+                response.headers_mut().insert(CACHE_CONTROL, HeaderValue::from_static("no-store"));
+            }
+        }
         let mut response = recording.follow(response, is_head);
         if !inject::is_html(&response) {
             return response;

@@ -5,6 +5,7 @@
 mod body;
 mod client;
 mod compression;
+pub mod cors;
 mod exchange;
 mod forward;
 mod headers;
@@ -13,9 +14,11 @@ mod listen;
 mod options;
 mod outage;
 mod owner;
+mod redirects;
 mod route;
 mod tasks;
 mod traffic;
+mod url_headers;
 
 use std::{net::SocketAddr, sync::Arc};
 
@@ -47,7 +50,8 @@ impl Proxy {
         let route = Route::new(target.clone(), is_local, tls.is_some(), address.port());
         let (origin, tasks) = (route.origin(), Tasks::default());
         let client = if options.insecure { Client::accepting_any_certificate() } else { Client::new() };
-        let forwarder = Arc::new(Forwarder { route, client, owner, tasks: tasks.clone() });
+        let forwarder =
+            Arc::new(Forwarder { route, client, owner, tasks: tasks.clone(), redirects: Default::default() });
         for listener in listeners {
             tasks.spawn(listen::serve(listener, tls.clone(), forwarder.clone()));
         }

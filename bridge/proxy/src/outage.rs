@@ -1,4 +1,4 @@
-//! What the browser gets while the target does not answer.
+//! What the browser gets while the target does not answer, or redirects without end.
 
 use std::time::Duration;
 
@@ -40,6 +40,12 @@ pub async fn explain(route: &Route, client: &Client, error: &ClientError, is_doc
     let headline = format!("{} {headline}", target.authority());
     let wait_url = if only_this_request { String::new() } else { format!("{RESERVED_PATH}{WAIT_PATH}") };
     own_response(StatusCode::BAD_GATEWAY, "text/html", page(&headline, &advice, &error.to_string(), &wait_url))
+}
+
+pub fn redirect_loop(route: &Route, cycle: &str) -> Response<Body> {
+    let headline = format!("{} redirects in a loop", route.target.authority());
+    let advice = "See why each of these pages sends the browser on, then reload. A missing cookie is a common cause.";
+    own_response(StatusCode::LOOP_DETECTED, "text/html", page(&headline, advice, cycle, ""))
 }
 
 /// It carries the script too, so that the agent keeps its tab and can read what is wrong.

@@ -4,24 +4,16 @@ use std::{fmt, ops::RangeInclusive, str::FromStr};
 
 use hyper::{
     HeaderMap, Uri,
-    header::{HOST, HeaderName, HeaderValue, LOCATION, ORIGIN, REFERER, SET_COOKIE, STRICT_TRANSPORT_SECURITY},
+    header::{HOST, HeaderName, HeaderValue, ORIGIN, REFERER, SET_COOKIE, STRICT_TRANSPORT_SECURITY},
     http::uri::{Authority, PathAndQuery, Scheme},
 };
 use tabwire_protocol::host;
 use url::{Position, Url};
 
-use crate::{Error, client::addresses_of, headers};
+use crate::{Error, client::addresses_of, headers, url_headers};
 
 const DEFAULT_PORTS: RangeInclusive<u16> = 10_000..=60_000;
 const LONGEST_TARGET: usize = 2048;
-
-/// Headers that send the browser somewhere: HTTP's own, then those of htmx, Inertia and Next.js.
-const REDIRECTS: [HeaderName; 4] = [
-    LOCATION,
-    HeaderName::from_static("hx-redirect"),
-    HeaderName::from_static("x-inertia-location"),
-    HeaderName::from_static("x-action-redirect"),
-];
 
 /// A dev server's URL. The proxy stands before its whole origin; the path is only the page to open first.
 #[derive(Clone, Debug)]
@@ -146,12 +138,11 @@ impl Route {
 
     /// Keeps the browser on the proxy.
     pub fn address_to_browser(&self, headers: &mut HeaderMap, own_origin: &str) {
-        for name in REDIRECTS {
-            let Some(origin) = headers::text(headers, &name).map(origin_part) else { continue };
-            if self.names_target(origin) {
-                let origin = origin.to_owned();
-                replace_origin(headers, name, &origin, own_origin);
-            }
+        for (name, value) in headers.iter_mut() {
+            url_headers::rewrite(name, value, |url| {
+                let origin = origin_part(url);
+                if self.names_target(origin) { format!("{own_origin}{}", &url[origin.len()..]) } else { url.into() }
+            });
         }
         if !self.is_local {
             headers.remove(STRICT_TRANSPORT_SECURITY);
@@ -195,6 +186,7 @@ fn without_domain(cookie: &HeaderValue) -> HeaderValue {
 
 #[cfg(test)]
 mod tests {
+    use hyper::header::LOCATION;
     use tabwire_fuzz::fuzz;
 
     use super::*;
@@ -240,6 +232,35 @@ mod tests {
     }
 
     #[test]
+    fn every_header_that_leads_the_browser_leads_to_the_proxy() {
+        let route = route("localhost:3000", true);
+        for (name, sent) in [
+            ("refresh", "0; url=http://localhost:3000/a"),
+            ("refresh", "5;URL = 'http://localhost:3000/a'"),
+            ("refresh", "1, http://localhost:3000"),
+            ("hx-location", "http://localhost:3000/a"),
+            ("hx-location", r#"{"path":"http://localhost:3000/a","target":"main"}"#),
+            ("hx-push-url", "http://localhost:3000/a"),
+            ("hx-replace-url", "http://localhost:3000/a"),
+            ("x-up-location", "http://localhost:3000/a"),
+            ("x-remix-redirect", "http://localhost:3000/a"),
+            ("link", "<http://localhost:3000/?page=2>; rel=next, <http://localhost:3000/a.css>; rel=preload"),
+        ] {
+            let mut headers = map(&[(name, sent)]);
+            route.address_to_browser(&mut headers, &route.origin());
+            assert_eq!(headers[name], sent.replace("3000", "20000"));
+        }
+        let others = map(&[
+            ("refresh", "0; url=/login?next=http://localhost:3000/"),
+            ("hx-location", r#"{ "path": "/a" }"#),
+            ("access-control-allow-origin", "http://localhost:3000"),
+        ]);
+        let mut headers = others.clone();
+        route.address_to_browser(&mut headers, &route.origin());
+        assert_eq!(headers, others);
+    }
+
+    #[test]
     fn a_remote_target_has_its_own_host_and_cookies() {
         let route = route("https://app.example", false);
         let own = route.origin();
@@ -274,7 +295,10 @@ mod tests {
         let own = route.origin();
         fuzz(&["http://localhost:3000/café?b", "//localhost:3000#c", "/a", "a=b; Domain=c"], URL_TOKENS, |sent| {
             let Ok(value) = HeaderValue::try_from(sent) else { return };
-            let mut headers = HeaderMap::from_iter([LOCATION, SET_COOKIE, REFERER].map(|name| (name, value.clone())));
+            let mut headers = HeaderMap::from_iter(
+                [LOCATION, SET_COOKIE, REFERER, hyper::header::REFRESH, hyper::header::LINK]
+                    .map(|name| (name, value.clone())),
+            );
             route.address_to_target(&mut headers, &own);
             route.address_to_browser(&mut headers, &own);
             let seen = str::from_utf8(headers[LOCATION].as_bytes()).unwrap();

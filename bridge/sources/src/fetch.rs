@@ -1,4 +1,4 @@
-//! The only way in which a page's words make the hub send a request.
+//! Fetches the scripts, maps and style sheets that a page names.
 
 use std::time::Duration;
 
@@ -77,7 +77,8 @@ pub(crate) fn decode(bytes: &[u8]) -> String {
     String::from_utf8_lossy(bytes).trim_start_matches('\u{feff}').to_owned()
 }
 
-pub(crate) fn may_fetch(page: &Url, url: &Url) -> bool {
+/// Whether a page's words may make the hub send a request to `url`.
+pub fn may_fetch(page: &Url, url: &Url) -> bool {
     let is_plain = matches!(url.scheme(), "http" | "https") && url.username().is_empty() && url.password().is_none();
     is_plain && (url.origin() == page.origin() || (host::is_development(page) && host::is_this_machine(url)))
 }

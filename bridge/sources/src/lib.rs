@@ -24,6 +24,7 @@ mod written;
 pub use self::{
     cache::Sources,
     element::ElementSource,
+    fetch::may_fetch,
     lookup::{AppStack, Lookup},
     page::Page,
     place::{Doubt, Place},

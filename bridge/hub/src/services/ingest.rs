@@ -21,7 +21,7 @@ impl Hub {
         let errors = self.journal.error_count(&source);
         let document = batch.document.clone();
         let entries = self.journal.record_batch(&source, batch);
-        self.proxies.page_reported(&entries);
+        self.proxies.page_reported(&source, &entries);
         self.sources.note_entries(&tab.id, document, &entries, || self.lookup(tab));
         if self.journal.error_count(&source) != errors {
             self.status_changed();

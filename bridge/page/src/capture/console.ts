@@ -3,16 +3,21 @@
 import type { ConsoleMethod, Level } from "@wire/events";
 import { cap } from "../core/cap";
 import { isA, isObject } from "../core/inspect";
-import { quietly, type Realm } from "../core/native";
+import { microtask, quietly, type Realm } from "../core/native";
 import { emit } from "../core/outbox";
 import { stackOf, throttledStack } from "../core/stack";
 import { wrap } from "../core/wrap";
+import { outsideZone } from "../core/zone";
 import { crashedComponent, readWarning, renderingStack } from "../frameworks";
 import { asText, format } from "../values/format-string";
 import { serialize } from "../values/serialize";
 
 const LEVELS = ["log", "info", "debug", "warn", "error"] as const;
+/** V8 wants 40 KB of stack to compile a function. */
+const FRAMES_NEEDED = 1000;
+const MAX_POSTPONED = 100;
 
+const postponed: (() => void)[] = [];
 const problemStack = throttledStack();
 const ordinaryStack = throttledStack();
 
@@ -35,7 +40,7 @@ function printers(): Record<string, (args: unknown[]) => unknown[] | undefined> 
     const start = timers.get(label);
     return start === undefined
       ? `Timer '${label}' does not exist`
-      : `${label}: ${(performance.now() - start).toFixed(1)} ms`;
+      : `${label}: ${(performance.now() - start).toFixed(1)}ms`;
   };
   const first = (args: unknown[]): unknown[] => args.slice(0, 1);
   return {
@@ -79,6 +84,27 @@ function record(name: string, args: unknown[], printed: unknown[] | undefined): 
   emit({ type: "console", level, args: serialize(warning ?? printed), method, stack, caller, component });
 }
 
+/** Throws unless the call stack has room for this many more frames. */
+function requireStackRoom(frames: number): number {
+  return frames && requireStackRoom(frames - 1) + 1;
+}
+
+/** A call whose capture failed, as it does deep in a runaway recursion, is tried again on an empty stack. */
+function capture(work: () => void, args: unknown[]): void {
+  isSerializing = true;
+  try {
+    // Serialising takes an overflow for an unreadable object.
+    if (postponed.length > 0 || args.some(isObject)) requireStackRoom(FRAMES_NEEDED);
+    while (postponed.length > 0) quietly(postponed.shift() as () => void);
+    outsideZone(work);
+  } catch {
+    if (postponed.length < MAX_POSTPONED) postponed[postponed.length] = work;
+    microtask(() => capture(() => {}, []));
+  } finally {
+    isSerializing = false;
+  }
+}
+
 export function captureConsole(realm: Realm): void {
   const methods = printers();
   for (const level of LEVELS) methods[level] = format;
@@ -86,9 +112,7 @@ export function captureConsole(realm: Realm): void {
     wrap(realm.console, name as keyof Console, (proceed, _, args) => {
       if (isSerializing) return undefined;
       if (isLogging) return proceed();
-      isSerializing = true;
-      quietly(() => record(name, args, print(args)));
-      isSerializing = false;
+      capture(() => record(name, args, print(args)), args);
       isLogging = true;
       try {
         return proceed();

@@ -1,17 +1,18 @@
 // The app's fetch calls. They reach the browser with the very arguments that the app gave.
 
 import { isToolingUrl } from "../core/address";
+import { cap } from "../core/cap";
 import { isA, isObject, peek } from "../core/inspect";
 import { quietly, type Realm } from "../core/native";
 import { ABORTED } from "../core/outbox";
 import { removeOwnFrames } from "../core/stack";
 import { wrap } from "../core/wrap";
 import { errorText } from "../values/serialize";
-import { binarySummary, bodyText, isTextual } from "./bodies";
+import { binarySummary, bodySize, bodyText, isTextual } from "./bodies";
 import { mockedFetch } from "./mock-fetch";
 import { takeMock } from "./mocks";
 import { absoluteUrl, type Exchange, headerRecord, startExchange } from "./requests";
-import { followStreams, readCopy } from "./streams";
+import { followStreams, type ReadBody, readCopy, statedSize } from "./streams";
 
 /** An iterator of the app's own making is left alone: it could be read only once. */
 function headerPairs(headers: unknown): Iterable<[string, string]> {
@@ -31,40 +32,61 @@ function start(realm: Realm, input: unknown, init: unknown) {
   const contentType = requestHeaders["content-type"];
   const body = isObject(init) ? peek(init, "body") : undefined;
   const mock = takeMock(method, url);
-  const exchange = startExchange({
-    method,
-    url,
-    requestHeaders,
-    requestBody: bodyText(body, contentType),
-    mocked: mock && true,
-  });
+  const exchange = startExchange(
+    {
+      method,
+      url,
+      requestHeaders,
+      requestBody: bodyText(body, contentType),
+      requestSize: bodySize(body),
+      withCredentials: option("credentials") === "include" || undefined,
+      mocked: mock && true,
+    },
+    { outlivesPage: option("keepalive") === true },
+  );
 
-  const note = (requestBody: string | undefined): void => exchange.update({ requestBody });
+  const note = ({ text, size }: ReadBody): void =>
+    exchange.update({ requestBody: text, requestSize: size ?? bodySize(body) });
   const hasOwnBody = request && (body ?? null) === null && method !== "GET" && method !== "HEAD";
   const isTextBlob = isA(body, "Blob") && /json|^text/.test(contentType ?? (body as Blob).type);
   const unread = hasOwnBody ? request : isTextBlob && new Response(body as Blob);
-  if (unread && !isTextual(contentType)) note(binarySummary(contentType));
+  if (unread && !isTextual(contentType)) note({ text: binarySummary(contentType) });
   else if (unread) readCopy(unread, () => {}).then(note, () => {});
   return { exchange, mock, url, signal: option("signal") as AbortSignal | undefined };
 }
 
-function receive(exchange: Exchange, response: Response): void {
+function receive(exchange: Exchange, response: Response, signal: AbortSignal | undefined): void {
   const responseHeaders = headerRecord(response.headers);
   const contentType = responseHeaders["content-type"];
-  exchange.update({ status: response.status, responseHeaders });
+  exchange.update({
+    status: response.status,
+    responseHeaders,
+    finalUrl: response.redirected ? cap(response.url) : undefined,
+  });
   if (!isTextual(contentType)) {
-    exchange.end({ responseBody: binarySummary(contentType, responseHeaders["content-length"]) });
+    const responseBody = binarySummary(contentType, responseHeaders["content-length"]);
+    exchange.end({ responseBody, responseSize: statedSize(response) });
     return;
   }
-  readCopy(response, (responseBody) => exchange.update({ responseBody })).then(
-    (responseBody) => exchange.end({ responseBody }),
+  readCopy(response, (responseBody) => exchange.update({ responseBody }), exchange.expectsEnvelope()).then(
+    ({ text, size, envelope, error }) => {
+      const brokeOff = error && !isCalledOff(signal) ? `the response broke off: ${errorText(error)}` : undefined;
+      exchange.end({ responseBody: text, responseSize: size, envelope, error: brokeOff });
+    },
     () => exchange.end({}),
   );
 }
 
+/** An abort that is the app's way to time out is a failure. */
+function isCalledOff(signal: AbortSignal | undefined): boolean {
+  if (!signal?.aborted) return false;
+  const { reason } = signal;
+  return !/time[d ]*out/i.test(typeof reason === "string" ? reason : errorText(reason));
+}
+
 function fail(exchange: Exchange, error: unknown, signal: AbortSignal | undefined): void {
-  const isAborted = signal?.aborted && peek(error, "name") !== "TimeoutError";
-  exchange.end({ error: isAborted ? ABORTED : errorText(error) });
+  const text = typeof error === "string" ? cap(error) : errorText(error);
+  exchange.end({ error: isCalledOff(signal) ? ABORTED : text });
   removeOwnFrames(error);
 }
 
@@ -76,7 +98,7 @@ export function captureFetch(realm: Realm): void {
     const { exchange, mock, url, signal } = started;
     const outcome = mock ? mockedFetch(realm, mock, url, signal, proceed) : (proceed() as Promise<Response>);
     outcome.then(
-      (response) => quietly(() => receive(exchange, response)),
+      (response) => quietly(() => receive(exchange, response, signal)),
       (error) => quietly(() => fail(exchange, error, signal)),
     );
     // The app gets a promise that has no handler yet, so a failure that it ignores is still reported, once.

@@ -5,7 +5,6 @@ import { isOwnUrl } from "../core/address";
 import { cap } from "../core/cap";
 import { now, quietly } from "../core/native";
 import { emit } from "../core/outbox";
-import { reportFailedLoad } from "./errors";
 
 const SLOW_RESOURCE_MS = 1000;
 const LONG_TASK_MS = 200;
@@ -37,9 +36,7 @@ export function capturePerformance(): void {
       resources: performance.getEntriesByType("resource").filter(({ name }) => !isOwnUrl(name)).length,
     };
   });
-  observe<PerformanceResourceTiming>("resource", ({ name, initiatorType, duration, responseStatus }) => {
-    // A font or background image has no element to fire an error on.
-    if (initiatorType === "css" && responseStatus >= 400) reportFailedLoad("url()", name, responseStatus);
+  observe<PerformanceResourceTiming>("resource", ({ name, initiatorType, duration }) => {
     const isListed = initiatorType === "fetch" || initiatorType === "xmlhttprequest" || isOwnUrl(name);
     if (duration < SLOW_RESOURCE_MS || isListed) return undefined;
     return { kind: "slow_resource", url: cap(name), duration: round(duration) };

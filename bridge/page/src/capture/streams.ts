@@ -4,9 +4,11 @@
 import { BODY_CHARACTERS, cutShort } from "../core/cap";
 import { clearTimer, type Realm, setTimer } from "../core/native";
 import { after, wrap } from "../core/wrap";
-import { textUnlessBinary } from "./bodies";
+import { envelopeOfText, textUnlessBinary } from "./bodies";
 
 const LONGEST_READ_MS = 10_000;
+/** How many characters of an answer to a remote call are searched for errors. */
+const LONGEST_ANSWER = 8 << 20;
 
 interface Copy {
   cancel(): void;
@@ -17,16 +19,34 @@ interface Copy {
 /** By the app's responses, and tstream streams and readers. */
 const copies = new WeakMap<object, Copy>();
 
-/** Resolves to the text that could be read, and never rejects. `progress` hears of the text so far. */
+export interface ReadBody {
+  text?: string;
+  size?: number;
+  envelope?: string;
+  /** Why the body broke off. */
+  error?: unknown;
+}
+
+/** The length that the headers give, unless it is that of a compressed body. */
+export function statedSize({ headers }: Request | Response): number | undefined {
+  const length = headers.get("content-length");
+  return length && !headers.has("content-encoding") && /^\d+$/.test(length) ? Number(length) : undefined;
+}
+
+/** Resolves to what could be read, and never rejects. `progress` hears of the text so far. */
 export async function readCopy(
   message: Request | Response,
   progress: (text: string) => void,
-): Promise<string | undefined> {
+  expectsEnvelope = false,
+): Promise<ReadBody> {
   const reader = message.clone().body?.getReader();
-  if (!reader) return undefined;
+  if (!reader) return {};
   const length = message.headers.get("content-length");
+  const limit = expectsEnvelope ? LONGEST_ANSWER : BODY_CHARACTERS;
   let text = "";
+  let bytes = 0;
   let isWhole = true;
+  let error: unknown;
   const cancel = (): void => {
     isWhole = false;
     reader.cancel().catch(() => {});
@@ -37,17 +57,21 @@ export async function readCopy(
   const decoder = new TextDecoder();
   try {
     for (let chunk = await reader.read(); !chunk.done; chunk = await reader.read()) {
-      text += decoder.decode(chunk.value.subarray(0, 4 * BODY_CHARACTERS), { stream: true });
-      if (text.length > BODY_CHARACTERS) cancel();
-      else progress(text);
+      bytes += chunk.value.length;
+      text += decoder.decode(chunk.value.subarray(0, 4 * limit), { stream: true });
+      if (text.length > limit) cancel();
+      else if (text.length <= BODY_CHARACTERS) progress(text);
     }
-  } catch {
+  } catch (cause) {
     isWhole = false;
+    error = cause;
   }
   clearTimer(timer);
-  const total = length && !message.headers.has("content-encoding") ? length : "a stream";
-  const kept = isWhole ? text : cutShort(text.slice(0, BODY_CHARACTERS), total);
-  return textUnlessBinary(kept, message.headers.get("content-type"), length);
+  const size = isWhole ? bytes : statedSize(message);
+  const kept =
+    isWhole && text.length <= BODY_CHARACTERS ? text : cutShort(text.slice(0, BODY_CHARACTERS), size ?? "a stream");
+  const envelope = expectsEnvelope ? envelopeOfText(text) : undefined;
+  return { text: textUnlessBinary(kept, message.headers.get("content-type"), length), size, envelope, error };
 }
 
 /** WebKit turns the abort of a copied body into a TypeError, where apps look for an AbortError. */

@@ -5,15 +5,17 @@ import { cap } from "../core/cap";
 import { isObject } from "../core/inspect";
 import { quietly, type Realm } from "../core/native";
 import { emit } from "../core/outbox";
-import { after, listen, relay } from "../core/wrap";
+import { after, afterConstruct, listen, wrap } from "../core/wrap";
 import { hotListener } from "../source/hot";
 import { binarySummary } from "./bodies";
+import { announceConnection } from "./connections";
 
 /** A dev server's hot updates are no part of the app. */
 const DEV_SERVER = /vite-(hmr|ping)|\/_next\/[\w-]*hmr/;
 const URL_CHARACTERS = 200;
 
 const watched = new WeakSet<WebSocket>();
+const closedByApp = new WeakSet<WebSocket>();
 
 function recordFrame(socket: WebSocket, direction: Direction, data: unknown): void {
   const payload = isObject(data)
@@ -28,21 +30,25 @@ function watch(socket: WebSocket, protocols: unknown): void {
   if (DEV_SERVER.test(`${socket.url} ${protocols}`)) return;
   watched.add(socket);
   const url = cap(socket.url, URL_CHARACTERS);
-  listen(socket, "open", () => emit({ type: "websocket", kind: "opened", url }));
+  let wasOpen = false;
+  listen(socket, "open", () => {
+    wasOpen = true;
+    emit({ type: "websocket", kind: "opened", url });
+  });
   listen<MessageEvent>(socket, "message", ({ data }) => recordFrame(socket, "received", data));
   listen<CloseEvent>(socket, "close", ({ code, reason }) => {
-    emit({ type: "websocket", kind: "closed", url, code, reason });
+    emit({ type: "websocket", kind: "closed", url, code, reason, wasOpen, byApp: closedByApp.has(socket) });
   });
+  announceConnection({ kind: "websocket", url, target: socket });
 }
 
 export function captureWebSockets(realm: Realm): void {
   const { prototype } = realm.WebSocket;
-  realm.WebSocket = prototype.constructor = new Proxy(realm.WebSocket, {
-    construct(target, args, subclass) {
-      const socket = relay(() => Reflect.construct(target, args, subclass));
-      quietly(() => watch(socket, args[1]));
-      return socket;
-    },
+  afterConstruct(realm, "WebSocket", (socket, [, protocols]) => watch(socket, protocols));
+  wrap(prototype, "close", (proceed, socket) => {
+    // Clients also close a socket from its error handler, when it has failed already.
+    quietly(() => socket.readyState < socket.CLOSING && closedByApp.add(socket));
+    return proceed();
   });
   after(prototype, "send", (socket, [data]) => {
     if (watched.has(socket) && socket.readyState === socket.OPEN) recordFrame(socket, "sent", data);

@@ -1,18 +1,19 @@
 // The app's XMLHttpRequests. Only prototype methods are wrapped, so the class and its instances stay as they are.
 
+import { cap } from "../core/cap";
 import { quietly, type Realm, stringify } from "../core/native";
 import { ABORTED } from "../core/outbox";
 import { after, wrap } from "../core/wrap";
 import { errorText, serialize } from "../values/serialize";
-import { binarySummary, bodyText, isTextual } from "./bodies";
+import { binarySummary, bodySize, bodyText, envelopeOf, envelopeOfText, isTextual } from "./bodies";
 import { mockedSend, unmock } from "./mock-xhr";
 import { takeMock } from "./mocks";
-import { absoluteUrl, type Exchange, headerRecord, requestStack, startExchange } from "./requests";
+import { absoluteUrl, type Exchange, headerRecord, NETWORK_ERROR, requestStack, startExchange } from "./requests";
 
 const DONE = 4;
 const ENDINGS: Record<string, string | undefined> = {
   load: undefined,
-  error: "network error",
+  error: NETWORK_ERROR,
   timeout: "timed out",
   abort: ABORTED,
 };
@@ -36,18 +37,36 @@ function responseBody(xhr: XMLHttpRequest): string | undefined {
   return bodyText(xhr.responseType === "json" ? stringify(serialize([xhr.response])[0]) : xhr.response, contentType);
 }
 
-function end(xhr: XMLHttpRequest, error: string | undefined): void {
-  const exchange = opened.get(xhr)?.exchange;
+function envelope(xhr: XMLHttpRequest): string | undefined {
+  const { response, responseType } = xhr;
+  if (responseType === "json") return envelopeOf(response);
+  return typeof response === "string" ? envelopeOfText(response) : undefined;
+}
+
+function end(xhr: XMLHttpRequest, error: string | undefined, responseSize?: number): void {
+  const { exchange, url } = opened.get(xhr) ?? {};
   if (!exchange) return;
   opened.delete(xhr);
+  if (error) {
+    exchange.end({ error });
+    return;
+  }
   const lines = xhr.getAllResponseHeaders().matchAll(/^(.+?): (.*)$/gm);
-  const responseHeaders = headerRecord(Array.from(lines, ([, name = "", value = ""]) => [name, value]));
-  exchange.end(error ? { error } : { status: xhr.status, responseHeaders, responseBody: responseBody(xhr) });
+  const finalUrl = cap(xhr.responseURL);
+  exchange.end({
+    status: xhr.status,
+    finalUrl: finalUrl && finalUrl !== url?.split("#")[0] ? finalUrl : undefined,
+    responseHeaders: headerRecord(Array.from(lines, ([, name = "", value = ""]) => [name, value])),
+    responseBody: responseBody(xhr),
+    responseSize,
+    envelope: exchange.expectsEnvelope() ? quietly(() => envelope(xhr)) : undefined,
+  });
 }
 
 /** An event may belong to an earlier request, if its handler has opened the next one already. */
-function onEnding(this: XMLHttpRequest, { type }: Event): void {
-  if (this.readyState === DONE) quietly(() => end(this, ENDINGS[type]));
+function onEnding(this: XMLHttpRequest, event: Event): void {
+  if (this.readyState === DONE)
+    quietly(() => end(this, ENDINGS[event.type], (event as ProgressEvent).loaded || undefined));
 }
 
 function start(xhr: XMLHttpRequest, request: Opened, body: unknown) {
@@ -56,7 +75,18 @@ function start(xhr: XMLHttpRequest, request: Opened, body: unknown) {
   const isBodiless = method === "GET" || method === "HEAD";
   const requestBody = isBodiless ? undefined : bodyText(body, requestHeaders["content-type"]);
   const mock = takeMock(method, url);
-  request.exchange = startExchange({ method, url, requestHeaders, requestBody, mocked: mock && true }, request.opener);
+  request.exchange = startExchange(
+    {
+      method,
+      url,
+      requestHeaders,
+      requestBody,
+      requestSize: isBodiless ? undefined : bodySize(body),
+      withCredentials: xhr.withCredentials || undefined,
+      mocked: mock && true,
+    },
+    { earlierStack: request.opener },
+  );
   for (const type in ENDINGS) xhr.addEventListener(type, onEnding, true);
   return mock;
 }

@@ -77,13 +77,14 @@ export function emit(event: Event, ts: number = now()): void {
   }
   const urgency = ROUTINE.test(name) ? "routine" : "prompt";
   if (scheduled[urgency]) return;
-  scheduled[urgency] = true;
   const sendNow = (): void => {
     scheduled[urgency] = false;
     flushUnlessCongested();
   };
   if (urgency === "routine") setTimer(sendNow, ROUTINE_DELAY_MS);
   else microtask(sendNow);
+  // Last, since scheduling fails when the call stack is full.
+  scheduled[urgency] = true;
 }
 
 function seal(): SealedBatch[] {

@@ -17,8 +17,12 @@ const V8Error = Error as { stackTraceLimit?: number };
 export function callerStack(): string {
   const limit = V8Error.stackTraceLimit;
   if (limit !== undefined) V8Error.stackTraceLimit = FRAMES;
-  const { stack } = new Error();
-  if (limit !== undefined) V8Error.stackTraceLimit = limit;
+  let stack: string | undefined;
+  try {
+    stack = new Error().stack;
+  } finally {
+    if (limit !== undefined) V8Error.stackTraceLimit = limit;
+  }
   const frames = withoutZoneFrames(
     String(stack)
       .replace(/^Error\n/, "")

@@ -1,6 +1,6 @@
 // Wrappers for the browser's functions that the app cannot tell from the originals.
 
-import { now, quietly } from "./native";
+import { now, quietly, type Realm } from "./native";
 import { removeOwnFrames } from "./stack";
 
 const JUST_NOW_MS = 100;
@@ -45,6 +45,23 @@ export function after<Self>(
     const result = proceed();
     quietly(() => listener(self, args, result));
     return result;
+  });
+}
+
+/** Tells `listener` of each new instance of a browser's class. The class keeps its identity, and can be extended. */
+export function afterConstruct<Name extends "WebSocket" | "EventSource" | "Worker" | "SharedWorker">(
+  realm: Realm,
+  name: Name,
+  listener: (instance: InstanceType<Realm[Name]>, args: unknown[]) => void,
+): void {
+  const original = realm[name];
+  if (!original) return;
+  realm[name] = original.prototype.constructor = new Proxy(original, {
+    construct(target, args, subclass) {
+      const instance = relay(() => Reflect.construct(target, args, subclass));
+      quietly(() => listener(instance, args));
+      return instance;
+    },
   });
 }
 

@@ -2,7 +2,7 @@
 
 use serde::{Serialize, de::DeserializeOwned};
 
-use super::{acting::*, audit::*, mocks::*, panel::*, reading::*};
+use super::{acting::*, audit::*, mocks::*, network::*, panel::*, reading::*};
 
 pub trait PageCommand: Serialize + Send + Sync {
     const NAME: &str;
@@ -42,6 +42,7 @@ page_commands! {
     set_text: SetText => JsonObject,
     reset_overrides: ResetOverrides => JsonObject,
     mock_network: Mock => MockCount,
+    reach: Reach => bool,
     show_user: ShowCommand => (),
     perform: Perform => Performed,
     navigate: Navigate => Performed,

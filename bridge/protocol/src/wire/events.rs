@@ -9,6 +9,8 @@ use super::acting::StepKind;
 
 /// The error of a request that the app itself called off.
 pub const ABORTED: &str = "aborted";
+/// Normal, going away, and no status given: <https://www.rfc-editor.org/rfc/rfc6455#section-7.4.1>
+pub const NORMAL_CLOSURES: [u16; 3] = [1000, 1001, 1005];
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS), ts(export, export_to = "events.ts"))]
@@ -81,7 +83,9 @@ impl Event {
             Self::Console(ConsoleEvent { level, .. }) | Self::Custom(CustomEvent { level, .. }) => {
                 *level == Level::Error
             }
-            Self::Http(http) => is_failed_request(http.status, http.error.as_deref()),
+            Self::Http(http) => is_failed_request(http.status, http.error.as_deref()) || !http.rpc_errors.is_empty(),
+            Self::Websocket(WebsocketEvent::Frame { rpc_errors, .. }) => !rpc_errors.is_empty(),
+            Self::Websocket(WebsocketEvent::Closed { code, by_app, .. }) => !by_app && !NORMAL_CLOSURES.contains(code),
             Self::Build(build) => matches!(build, BuildEvent::Error { .. }),
             Self::Process(ProcessEvent::Line { is_error, .. }) => *is_error,
             Self::Process(ProcessEvent::Exit { crashed, .. }) => *crashed,
@@ -157,6 +161,9 @@ pub enum ConsoleMethod {
     UnhandledRejection,
     Resource,
     Csp,
+    Worker,
+    /// From the Reporting API, such as a deprecation.
+    Report,
 }
 
 /// Sent again under the same `id` as a request proceeds; the journal keeps the latest.
@@ -181,6 +188,25 @@ pub struct HttpEvent {
     pub caller: Option<String>,
     /// Set when `mock_network` had a hand in it.
     pub mocked: Option<bool>,
+    /// Where redirects led, if there were any.
+    pub final_url: Option<String>,
+    /// Set when the request asked to take cookies to another origin.
+    pub with_credentials: Option<bool>,
+    /// The bytes of the whole body, decompressed, where they are known.
+    pub request_size: Option<u64>,
+    pub response_size: Option<u64>,
+    /// A long answer to a remote call, without its results. The journal reads its errors, and does not keep it.
+    pub envelope: Option<String>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    #[cfg_attr(test, ts(skip))]
+    pub rpc_errors: Vec<RpcError>,
+}
+
+/// An error that GraphQL, tRPC or JSON-RPC reported in a body, whatever the status.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct RpcError {
+    pub operation: Option<String>,
+    pub message: String,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -207,9 +233,24 @@ pub enum NavigationKind {
 #[serde(tag = "kind", rename_all = "snake_case", rename_all_fields = "camelCase")]
 #[cfg_attr(test, derive(ts_rs::TS), ts(export, export_to = "events.ts"))]
 pub enum WebsocketEvent {
-    Opened { url: String },
-    Frame { url: String, direction: Direction, payload: String },
-    Closed { url: String, code: u16, reason: String },
+    Opened {
+        url: String,
+    },
+    Frame {
+        url: String,
+        direction: Direction,
+        payload: String,
+        #[serde(default, skip_serializing_if = "Vec::is_empty")]
+        #[cfg_attr(test, ts(skip))]
+        rpc_errors: Vec<RpcError>,
+    },
+    Closed {
+        url: String,
+        code: u16,
+        reason: String,
+        was_open: bool,
+        by_app: bool,
+    },
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -8,6 +8,7 @@ pub mod events;
 mod fuzz;
 pub mod link;
 pub mod mocks;
+pub mod network;
 pub mod panel;
 pub mod reading;
 pub mod source;

@@ -4,7 +4,7 @@ use std::{collections::BTreeMap, sync::Arc};
 
 use anyhow::{Context, Result, bail, ensure};
 use parking_lot::Mutex;
-use tabwire_journal::Entry;
+use tabwire_journal::{Entry, Source};
 use tabwire_protocol::control::ProxyStatus;
 use tabwire_proxy::{Options, Proxy, Target};
 use tabwire_redact::text::quote;
@@ -48,9 +48,9 @@ impl Proxies {
     }
 
     /// Takes the proxies' own entries for these requests out of the journal, now or when they come.
-    pub fn page_reported(&self, entries: &[Arc<Entry>]) {
+    pub fn page_reported(&self, tab: &Source, entries: &[Arc<Entry>]) {
         for proxy in self.all() {
-            proxy.owner.traffic.prefer_page_reports(&proxy.origin, entries);
+            proxy.owner.traffic.prefer_page_reports(&proxy.origin, tab, entries);
         }
     }
 

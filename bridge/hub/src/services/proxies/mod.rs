@@ -1,5 +1,6 @@
 //! The running proxies, and the traffic that they record.
 
+mod hidden_details;
 mod list;
 mod owner;
 mod request_dedup;

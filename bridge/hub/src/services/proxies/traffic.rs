@@ -2,13 +2,16 @@
 
 use std::{collections::BTreeMap, sync::Arc, time::UNIX_EPOCH};
 
-use hyper::header::{CONTENT_ENCODING, UPGRADE_INSECURE_REQUESTS};
+use hyper::header::{CONTENT_ENCODING, SET_COOKIE, UPGRADE_INSECURE_REQUESTS};
 use tabwire_journal::{BODY_BYTES, CUT, Entry, Journal, Source};
 use tabwire_protocol::wire::events::{Event, HttpEvent};
 use tabwire_proxy::{Exchange, Message};
 use tabwire_redact::text::path_at;
 
-use super::request_dedup::{RequestDedup, SeenRequest};
+use super::{
+    hidden_details::HiddenDetails,
+    request_dedup::{RequestDedup, SeenRequest},
+};
 use crate::{
     registry::{Origin, Registry, Route, Tab},
     services::core::Core,
@@ -38,16 +41,22 @@ impl TrafficLog {
         let id = format!("proxy-{}", exchange.id);
         let is_navigation = exchange.request.headers.contains_key(UPGRADE_INSECURE_REQUESTS);
         if is_navigation || !exchange.is_from_page() {
-            core.journal.record(&self.source(), ts, event(id, exchange, is_navigation));
+            core.journal.record(&self.source(), ts, Event::Http(http_event(id, exchange, is_navigation)));
             return;
         }
-        let seen = SeenRequest::new(
-            id.clone(),
-            ts,
-            exchange.method.as_str(),
-            &core.redactor(self.route.project.as_deref()).text(&exchange.url),
-        );
-        self.dedup.proxy_saw(seen, || drop(core.journal.record(&self.source(), ts, event(id, exchange, false))));
+        let (redactor, http) = (core.redactor(self.route.project.as_deref()), http_event(id.clone(), exchange, false));
+        let details = HiddenDetails::of(&http, &redactor);
+        let seen = SeenRequest::new(id, ts, Some(&http.method), &redactor.text(&http.url), details.clone());
+        let record = || drop(core.journal.record(&self.source(), ts, Event::Http(http)));
+        if let Some((id, tab)) = self.dedup.proxy_saw(seen, record) {
+            self.add_details(&tab, &id, &details);
+        }
+    }
+
+    fn add_details(&self, tab: &Source, id: &str, details: &HiddenDetails) {
+        if !details.is_empty() {
+            self.core.journal.amend_request(tab, id, |http| details.add_to(http));
+        }
     }
 
     /// For a target whose approval was withdrawn. Its pages and requests are kept under the proxy's origin, not its own.
@@ -60,14 +69,18 @@ impl TrafficLog {
     }
 
     /// The page's entry is the one to keep, since it knows the caller and the tab.
-    pub fn prefer_page_reports(&self, origin: &Origin, entries: &[Arc<Entry>]) {
+    pub fn prefer_page_reports(&self, origin: &Origin, tab: &Source, entries: &[Arc<Entry>]) {
         for entry in entries {
-            if let Event::Http(http) = &entry.event
-                && is_at(&http.url, origin)
-                && let Some(duplicate) =
-                    self.dedup.page_saw(SeenRequest::new(http.id.clone(), entry.ts, &http.method, &http.url))
-            {
-                self.core.journal.withdraw_request(&self.source(), &duplicate);
+            let Event::Http(http) = &entry.event else { continue };
+            // The page's one entry also stands for the request that a redirect led to, whose method may differ.
+            let requests = [(Some(http.method.as_str()), Some(&http.url)), (None, http.final_url.as_ref())];
+            for (method, url) in requests {
+                let Some(url) = url.filter(|url| is_at(url, origin)) else { continue };
+                let seen = SeenRequest::new(http.id.clone(), entry.ts, method, url, tab.clone());
+                if let Some((duplicate, details)) = self.dedup.page_saw(seen) {
+                    self.core.journal.withdraw_request(&self.source(), &duplicate);
+                    self.add_details(tab, &http.id, &details);
+                }
             }
         }
     }
@@ -79,7 +92,8 @@ pub fn is_hidden(registry: &Registry, url: &str) -> bool {
         || registry.settings.denied_origins.iter().any(|origin| is_at(url, origin) && registry.denies(origin))
 }
 
-/// What only a proxy saw at a tab's origin after `cursor`, such as form posts. Pages that loaded well are left out.
+/// What only a proxy saw at a tab's origin after `cursor`, such as form posts. Pages that loaded well and set
+/// no cookie are left out.
 pub fn seen_only_by_proxy(journal: &Journal, tab: &Tab, cursor: u64) -> Vec<Arc<Entry>> {
     let route = tab.route();
     let mut entries = journal.since(&Source::of_traffic(route.project, route.port), cursor);
@@ -87,7 +101,8 @@ pub fn seen_only_by_proxy(journal: &Journal, tab: &Tab, cursor: u64) -> Vec<Arc<
         let Event::Http(http) = &entry.event else { return false };
         let is_page_load =
             http.method == "GET" && http.request_headers.contains_key(UPGRADE_INSECURE_REQUESTS.as_str());
-        is_at(&http.url, &tab.origin) && (entry.is_failure() || !is_page_load)
+        is_at(&http.url, &tab.origin)
+            && (entry.is_failure() || !is_page_load || http.response_headers.contains_key(SET_COOKIE.as_str()))
     });
     entries
 }
@@ -96,13 +111,13 @@ fn is_at(url: &str, origin: &Origin) -> bool {
     path_at(url, origin.as_str()).is_some()
 }
 
-fn event(id: String, exchange: Exchange, is_navigation: bool) -> Event {
+fn http_event(id: String, exchange: Exchange, is_navigation: bool) -> HttpEvent {
     let Exchange { method, url, request, response, duration, error, .. } = exchange;
     let (status, response) = response.unzip();
     let response = response.unwrap_or_default();
     // Each reload would cost an agent thousands of tokens for what `get_html` shows better.
     let is_shown_page = is_navigation && status.is_some_and(|status| status.is_success()) && response.size > 0;
-    Event::Http(HttpEvent {
+    HttpEvent {
         id,
         method: method.to_string(),
         url,
@@ -117,8 +132,10 @@ fn event(id: String, exchange: Exchange, is_navigation: bool) -> Event {
         } else {
             body(&response)
         },
+        request_size: request.plain_size(),
+        response_size: response.plain_size(),
         ..HttpEvent::default()
-    })
+    }
 }
 
 fn headers(message: &Message) -> BTreeMap<String, String> {

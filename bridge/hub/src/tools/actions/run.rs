@@ -129,7 +129,8 @@ impl<'a> Run<'a> {
     }
 
     async fn problem_lines(&self, lookup: &mut Lookup, entries: &[Arc<Entry>]) -> Vec<String> {
-        let mut lines = failures::lines(lookup, self.tab().origin.as_str(), entries).await;
+        let causes = self.call.network_causes(self.tab(), entries.iter().map(|entry| &**entry).collect()).await;
+        let mut lines = failures::lines(lookup, self.tab().origin.as_str(), entries, &causes).await;
         let [in_tab, printed] = self.call.take_unreported(self.tab());
         lines.extend(dev_server::lines(&in_tab, printed, lookup).await);
         lines

@@ -4,12 +4,11 @@ use serde::Serialize;
 use serde_json::{Map, Value, json};
 use tabwire_protocol::wire::events::{
     ActionEvent, BuildEvent, DesignStateEvent, DialogEvent, Event, InteractionEvent, InteractionKind, Level,
-    MessageEvent, MutationEvent, MutationKind, PerformanceEvent, ProcessEvent, ScreenshotEvent, WebsocketEvent,
+    MessageEvent, MutationEvent, MutationKind, NORMAL_CLOSURES, PerformanceEvent, ProcessEvent, ScreenshotEvent,
+    WebsocketEvent,
 };
 use tabwire_redact::text::quote;
 
-/// Normal, going away, and no status given: https://www.rfc-editor.org/rfc/rfc6455#section-7.4.1
-const NORMAL_CLOSURES: [u16; 3] = [1000, 1001, 1005];
 const UPDATE_CHARACTERS: usize = 2000;
 
 /// Logs, requests and navigations have no one text.
@@ -91,11 +90,11 @@ pub fn screenshot(ScreenshotEvent { selector, full_page, width, height, scale }:
 fn websocket(event: &WebsocketEvent) -> String {
     match event {
         WebsocketEvent::Opened { url } => format!("opened {url}"),
-        WebsocketEvent::Frame { url, direction, payload } if payload.is_empty() => {
+        WebsocketEvent::Frame { url, direction, payload, .. } if payload.is_empty() => {
             format!("{} {url}", name_of(direction))
         }
-        WebsocketEvent::Frame { url, direction, payload } => format!("{} {url} {payload}", name_of(direction)),
-        WebsocketEvent::Closed { url, code, reason } => format!("closed {url} {code} {reason}").trim_end().into(),
+        WebsocketEvent::Frame { url, direction, payload, .. } => format!("{} {url} {payload}", name_of(direction)),
+        WebsocketEvent::Closed { url, code, reason, .. } => format!("closed {url} {code} {reason}").trim_end().into(),
     }
 }
 

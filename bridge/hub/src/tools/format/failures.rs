@@ -4,16 +4,20 @@ use std::sync::Arc;
 
 use serde_json::Value;
 use tabwire_journal::Entry;
-use tabwire_protocol::wire::events::{ConsoleEvent, ConsoleMethod, Event, HttpEvent};
+use tabwire_protocol::wire::events::{ConsoleEvent, ConsoleMethod, Event, WebsocketEvent};
 use tabwire_redact::text::{cut, quote};
 use tabwire_sources::Lookup;
 
-use super::{place, report::short_url};
+use super::{
+    network_cause::{NetworkCause, NetworkCauses},
+    place,
+    report::short_url,
+    requests,
+};
 
 const MAX_FAILURES: usize = 4;
 const MAX_SUCCESSES: usize = 3;
 const MESSAGE_BYTES: usize = 240;
-const BODY_BYTES: usize = 240;
 const COMPONENT_BYTES: usize = 300;
 
 pub fn negative(entries: &[Arc<Entry>]) -> Option<String> {
@@ -22,10 +26,10 @@ pub fn negative(entries: &[Arc<Entry>]) -> Option<String> {
 }
 
 /// The first few failures, each once.
-pub async fn lines(lookup: &mut Lookup, origin: &str, entries: &[Arc<Entry>]) -> Vec<String> {
+pub async fn lines(lookup: &mut Lookup, origin: &str, entries: &[Arc<Entry>], causes: &NetworkCauses) -> Vec<String> {
     let mut distinct: Vec<(String, &Entry, usize)> = Vec::new();
     let mut left_out = 0;
-    for entry in entries.iter().filter(|entry| entry.is_failure()) {
+    for entry in entries.iter().filter(|entry| entry.is_failure() && !is_told_by_proxy(&entry.event, entries)) {
         let Some(headline) = headline(origin, &entry.event) else { continue };
         match distinct.iter().position(|(known, ..)| *known == headline) {
             Some(index) => distinct[index].2 += 1,
@@ -38,14 +42,17 @@ pub async fn lines(lookup: &mut Lookup, origin: &str, entries: &[Arc<Entry>]) ->
     let mut lines = Vec::new();
     for (headline, entry, count) in distinct {
         let times = if count > 1 { format!(" ({count} times)") } else { String::new() };
-        let from = lookup.blame(entry).await.map(|place| format!("  from {}", place::with_text(&place)));
+        let request = if let Event::Http(request) = &entry.event { Some(request) } else { None };
+        let cause = request.and_then(|request| causes.of(request));
+        let place = if cause.is_some_and(NetworkCause::is_cors) { None } else { lookup.blame(entry).await };
+        let from = place.map(|place| format!("  from {}", place::with_text(&place)));
         lines.push(format!("{headline}{times}{}", from.unwrap_or_default()));
         if let Event::Console(ConsoleEvent { component: Some(component), .. }) = &entry.event {
             lines.push(format!("  in {}", cut(component, COMPONENT_BYTES)));
         }
-        if let Event::Http(request) = &entry.event {
-            lines.extend(body_line("sent", &request.request_body));
-            lines.extend(body_line("got ", &request.response_body));
+        if let Some(request) = request {
+            lines.extend(cause.and_then(|cause| cause.line(&request.method)).map(|line| format!("  {line}")));
+            lines.extend(requests::body_lines(request));
         }
     }
     if left_out > 0 {
@@ -54,14 +61,19 @@ pub async fn lines(lookup: &mut Lookup, origin: &str, entries: &[Arc<Entry>]) ->
     lines
 }
 
-/// The requests that changed something on a server. When the page shows nothing for them, also those that only read.
+/// The requests that changed something on a server or set a cookie. When the page shows nothing for them, also those
+/// that only read, and those that the app aborted.
 pub fn successes(origin: &str, entries: &[Arc<Entry>], with_reads: bool) -> Option<String> {
-    let requests = entries.iter().filter(|entry| !entry.is_failure()).filter_map(|entry| match &entry.event {
-        Event::Http(request) if request.status.is_some() && (with_reads || request.method != "GET") => Some(request),
-        _ => None,
-    });
-    let requests: Vec<_> = requests.collect();
-    let mut shown: Vec<_> = requests.iter().take(MAX_SUCCESSES).map(|request| request_line(origin, request)).collect();
+    let mut requests = Vec::new();
+    for entry in entries.iter().filter(|entry| !entry.is_failure()) {
+        let Event::Http(request) = &entry.event else { continue };
+        let has_outcome = request.status.is_some() || request.duration.is_some();
+        if has_outcome && (with_reads || request.method != "GET" || request.response_headers.contains_key("set-cookie"))
+        {
+            requests.push(requests::line(origin, request));
+        }
+    }
+    let mut shown: Vec<_> = requests.iter().take(MAX_SUCCESSES).cloned().collect();
     if requests.len() > MAX_SUCCESSES {
         shown.push(format!("{} more requests", requests.len() - MAX_SUCCESSES));
     }
@@ -77,7 +89,8 @@ fn logs_again(later: &Event, earlier: &Event) -> bool {
 fn headline(origin: &str, event: &Event) -> Option<String> {
     match event {
         Event::Console(error) => Some(error_line(error)),
-        Event::Http(request) => Some(request_line(origin, request)),
+        Event::Http(request) => Some(requests::line(origin, request)),
+        Event::Websocket(event) => websocket_line(origin, event),
         _ => None,
     }
 }
@@ -86,6 +99,7 @@ fn error_line(error: &ConsoleEvent) -> String {
     let kind = match error.method {
         Some(ConsoleMethod::Uncaught) => "uncaught",
         Some(ConsoleMethod::UnhandledRejection) => "unhandled rejection",
+        Some(ConsoleMethod::Worker) => "worker error",
         _ => "error",
     };
     format!("{kind} {}", quote(&gist(error), MESSAGE_BYTES))
@@ -103,18 +117,28 @@ fn gist(error: &ConsoleEvent) -> String {
     if error.stack.is_some() { message.trim().split("\n\n").next().unwrap_or_default().into() } else { message }
 }
 
-fn request_line(origin: &str, request: &HttpEvent) -> String {
-    let status = request.status.map(|status| format!(" {status}")).unwrap_or_default();
-    let error = request.error.as_ref().map(|error| format!(" failed: {}", quote(error, 120))).unwrap_or_default();
-    format!("{} {}{status}{error}", cut(&request.method, 20), short_url(origin, &request.url))
+fn websocket_line(origin: &str, event: &WebsocketEvent) -> Option<String> {
+    let (url, what) = match event {
+        WebsocketEvent::Opened { .. } => return None,
+        WebsocketEvent::Frame { url, rpc_errors, .. } => {
+            (url, format!("received an error: {}", requests::rpc_errors(rpc_errors)?))
+        }
+        WebsocketEvent::Closed { url, was_open: false, .. } => (url, "could not connect".into()),
+        WebsocketEvent::Closed { url, code, reason, .. } if reason.is_empty() => (url, format!("closed with {code}")),
+        WebsocketEvent::Closed { url, code, reason, .. } => {
+            (url, format!("closed with {code} {}", quote(reason, MESSAGE_BYTES)))
+        }
+    };
+    Some(format!("websocket {} {what}", short_url(origin, url)))
 }
 
-/// JSON is shown compact and bare, since it quotes its own text.
-fn body_line(label: &str, body: &Option<String>) -> Option<String> {
-    let body = body.as_deref().filter(|body| !body.is_empty())?;
-    let shown = match serde_json::from_str::<Value>(body) {
-        Ok(json) => cut(&json.to_string(), BODY_BYTES).into_owned(),
-        Err(_) => quote(body, BODY_BYTES),
+/// A page tells of a file that failed to load, and a proxy tells of its request, with the answer.
+fn is_told_by_proxy(event: &Event, entries: &[Arc<Entry>]) -> bool {
+    let Event::Console(error @ ConsoleEvent { method: Some(ConsoleMethod::Resource), .. }) = event else {
+        return false;
     };
-    Some(format!("  {label} {shown}"))
+    let message = gist(error);
+    entries.iter().any(|entry| {
+        matches!(&entry.event, Event::Http(request) if entry.is_failure() && message.split(' ').any(|word| word == request.url))
+    })
 }

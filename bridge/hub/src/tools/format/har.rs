@@ -39,6 +39,8 @@ fn entry(ts: i64, http: HttpEvent) -> Value {
     let time = http.duration.unwrap_or_default().max(0.0);
     let header = |headers: &BTreeMap<String, String>, name| headers.get(name).cloned().unwrap_or_default();
     let status = http.status.unwrap_or_default();
+    let request_size = size(http.request_size, &http.request_body);
+    let response_size = size(http.response_size, &http.response_body);
     let body = http.response_body.unwrap_or_default();
 
     let mut request = json!({
@@ -49,7 +51,7 @@ fn entry(ts: i64, http: HttpEvent) -> Value {
         "headers": pairs(&http.request_headers),
         "queryString": pairs(url.iter().flat_map(Url::query_pairs)),
         "headersSize": -1,
-        "bodySize": -1,
+        "bodySize": request_size,
     });
     if let Some(text) = http.request_body {
         request["postData"] = json!({ "mimeType": header(&http.request_headers, "content-type"), "text": text });
@@ -64,7 +66,7 @@ fn entry(ts: i64, http: HttpEvent) -> Value {
             "httpVersion": "",
             "cookies": [],
             "headers": pairs(&http.response_headers),
-            "content": { "size": body.len(), "mimeType": header(&http.response_headers, "content-type"), "text": body },
+            "content": { "size": response_size, "mimeType": header(&http.response_headers, "content-type"), "text": body },
             "redirectURL": header(&http.response_headers, "location"),
             "headersSize": -1,
             "bodySize": -1,
@@ -72,12 +74,21 @@ fn entry(ts: i64, http: HttpEvent) -> Value {
         "cache": {},
         "timings": { "send": 0, "wait": time, "receive": 0 },
     });
-    let remark =
+    let comment =
         http.error.or(http.duration.is_none().then(|| "pending".into())).or(http.mocked.map(|_| "mocked".into()));
-    if let Some(remark) = remark {
-        entry["comment"] = remark.into();
+    if let Some(comment) = comment {
+        entry["comment"] = comment.into();
     }
     entry
+}
+
+/// The text that was kept may be a placeholder, cut or redacted, so its own length says nothing.
+fn size(known: Option<u64>, body: &Option<String>) -> Value {
+    match known {
+        Some(size) => size.into(),
+        None if body.as_deref().unwrap_or_default().is_empty() => 0.into(),
+        None => (-1).into(),
+    }
 }
 
 /// With no fragment, as HAR asks.

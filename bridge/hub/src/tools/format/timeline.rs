@@ -5,7 +5,10 @@ use tabwire_journal::{Entry, Kind, RING_SIZE};
 use tabwire_protocol::wire::events::{ConsoleEvent, Event, HttpEvent, Level, is_failed_request};
 use tabwire_redact::text::{cut, one_line, path_at, quote};
 
-use super::event_text::{self, name_of};
+use super::{
+    event_text::{self, name_of},
+    requests,
+};
 
 const TEXT_BYTES: usize = 300;
 const DETAIL_BYTES: usize = 160;
@@ -71,15 +74,19 @@ fn address(url: &str, origin: &str) -> String {
 
 fn request(http: &HttpEvent, origin: &str, words: &mut Vec<String>) {
     words.push(target(http, origin));
+    words.extend(http.final_url.as_ref().map(|url| format!("→ {}", address(url, origin))));
     words.extend(http.status.map(|status| status.to_string()));
     words.extend(http.error.as_deref().map(|error| quote(error, DETAIL_BYTES)));
-    words.push(http.duration.map_or("pending".into(), |duration| format!("{duration:.0}ms")));
+    words.extend(requests::rpc_errors(&http.rpc_errors));
+    match http.duration {
+        Some(duration) => words.push(format!("{duration:.0}ms")),
+        None if http.error.is_none() => words.push("pending".into()),
+        None => {}
+    }
     words.extend(http.mocked.map(|_| "mocked".into()));
-    let complaint =
-        http.response_body.as_deref().filter(|body| is_failed_request(http.status, None) && !body.is_empty());
-    words.extend(
-        complaint.map(|body| format!("got {}", json(&serde_json::from_str(body).unwrap_or(body.into()), DETAIL_BYTES))),
-    );
+    if is_failed_request(http.status, None) && http.rpc_errors.is_empty() {
+        words.extend(requests::response_body(http, DETAIL_BYTES).map(|body| format!("got {body}")));
+    }
 }
 
 /// Text that should be one word, such as a URL, needs quotes only if it is not.

@@ -14,6 +14,7 @@ use crate::tools::{
     context::Call,
     definition::Tool,
     format::{
+        network_cause::NetworkCause,
         place,
         timeline::{self, dropped_notice},
     },
@@ -34,7 +35,7 @@ pub struct GetNetworkRequests {
 impl Tool for GetNetworkRequests {
     const NAME: &str = "get_network_requests";
     const DESCRIPTION: &str =
-        "Fetch and XHR calls with status, timing, headers and bodies (10 KB each), oldest first. Kept across reloads.";
+        "Requests with status, timing, headers and bodies (10 KB each), oldest first. Kept across reloads.";
     const EFFECT: Effect = Effect::Reads;
     const SCOPE: Scope = Scope::AnyTab;
     const PAGED: bool = true;
@@ -60,13 +61,20 @@ impl Tool for GetNetworkRequests {
 
         let (mut page, order) = RankedPage::of(call, &requests, |(entry, _)| entry.is_failure());
         let mut lookup = call.lookup(&tab);
+        let causes = call.network_causes(&tab, order.iter().map(|index| requests[*index].0).collect()).await;
         let mut notes = Vec::new();
         for index in order {
             let (entry, http) = requests[index];
             if !page.offer(index, render(entry.ts, http)) {
                 break;
             }
+            let cause = causes.of(http);
+            if let Some(line) = cause.and_then(|cause| cause.line(&http.method)) {
+                let note = format!("{}: {line}", timeline::target(http, tab.origin.as_str()));
+                notes.extend((!notes.contains(&note)).then_some(note));
+            }
             if page.wants_place(entry.is_failure())
+                && !cause.is_some_and(NetworkCause::is_cors)
                 && let Some(place) = lookup.blame(entry).await
             {
                 let note = format!("{} from {}", timeline::target(http, tab.origin.as_str()), place::with_text(&place));
@@ -82,6 +90,12 @@ fn render(ts: u64, http: &HttpEvent) -> Value {
         json!({ "ts": ts, "method": http.method, "url": http.url, "status": http.status, "duration": http.duration });
     if let Some(error) = &http.error {
         shown["error"] = error.as_str().into();
+    }
+    if !http.rpc_errors.is_empty() {
+        shown["errors"] = json!(http.rpc_errors);
+    }
+    if let Some(url) = &http.final_url {
+        shown["finalUrl"] = url.as_str().into();
     }
     if let Some(mocked) = http.mocked {
         shown["mocked"] = mocked.into();

@@ -84,7 +84,7 @@ impl Tool for GetTimeline {
 
 /// What an agent means by an error, wherever it was printed. Failed requests have a type of their own.
 fn is_error(ring: Ring) -> bool {
-    ring.failed && matches!(ring.kind, Kind::Process | Kind::Build | Kind::Custom)
+    ring.failed && matches!(ring.kind, Kind::Process | Kind::Build | Kind::Custom | Kind::Websocket)
 }
 
 fn read(call: &Call, source: &Source, is_wanted: impl Fn(Ring) -> bool) -> Vec<Arc<Entry>> {
