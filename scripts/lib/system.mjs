@@ -10,6 +10,7 @@ export const TEST_PACKAGES = [
   "webkit2gtk-driver",
   "xvfb",
   "openbox",
+  "dunst",
   "x11-utils",
   "xdotool",
   "dbus-x11",

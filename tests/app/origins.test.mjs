@@ -107,7 +107,7 @@ test("the other answers", async (t) => {
       },
       await window.control(`Review ${second}`),
     );
-    assert.deepEqual(armedAtOnce, ["Deny"]);
+    assert.deepEqual(armedAtOnce, ["Not now", "Deny"]);
     await window.shows(`${second} asks to connect`, ".prompt");
     await window.click(`Deny ${lookalike}`);
     await window.shows("Denied");

@@ -1,27 +1,21 @@
 // Starting, listing and stopping proxies; which targets they take; HTTPS.
 import assert from "node:assert/strict";
-import { execFileSync } from "node:child_process";
 import { once } from "node:events";
-import { readFileSync, writeFileSync } from "node:fs";
+import { writeFileSync } from "node:fs";
 import { createServer } from "node:https";
 import { join } from "node:path";
 import { test } from "node:test";
+import { makeCertificate } from "../harness/certificates.mjs";
 import { lineMatching, useWorld } from "../harness/index.mjs";
 import { answer, openWatched, PROXY_TAG, send, startProxy } from "../harness/proxy.mjs";
 
 const world = await useWorld();
 const file = (name) => join(world.folder, name);
 
-function makeCertificate(name, ...options) {
-  const key = ["-newkey", "ec", "-pkeyopt", "ec_paramgen_curve:P-256", "-nodes", "-keyout", `${name}.key`];
-  const args = ["req", "-x509", ...key, "-subj", `/CN=${name}`, "-out", `${name}.pem`, ...options];
-  execFileSync("openssl", args, { cwd: world.folder, stdio: "pipe" });
-  return { cert: readFileSync(file(`${name}.pem`)), key: readFileSync(file(`${name}.key`)) };
-}
 const forLocalhost = ["-addext", "subjectAltName=DNS:localhost", "-addext", "basicConstraints=CA:FALSE"];
-const { cert: ca } = makeCertificate("root");
-const trusted = makeCertificate("trusted", ...forLocalhost, "-CA", "root.pem", "-CAkey", "root.key");
-const selfSigned = makeCertificate("self-signed", ...forLocalhost);
+const { cert: ca } = makeCertificate(world.folder, "root");
+const trusted = makeCertificate(world.folder, "trusted", ...forLocalhost, "-CA", "root.pem", "-CAkey", "root.key");
+const selfSigned = makeCertificate(world.folder, "self-signed", ...forLocalhost);
 // The hub takes this file for the system's roots.
 world.env.SSL_CERT_FILE = file("root.pem");
 

@@ -38,13 +38,21 @@ export function App({ state, isSetUp }: { state: AppState; isSetUp: boolean }) {
     })[view];
 
   const pending = status?.pendingOrigins ?? [];
-  const asking = pending.find(({ origin }) => origin === reviewed) ?? pending[0];
+  const waiting = [...pending, ...(status?.postponedOrigins ?? [])];
+  const asking = waiting.find(({ origin }) => origin === reviewed) ?? pending[0];
   return (
     <>
       <Sidebar state={state} view={view} show={choose} />
       <main>
         <div aria-live="polite">
-          {asking && <OriginPrompt key={asking.origin} pending={asking} others={pending.length - 1} />}
+          {asking && (
+            <OriginPrompt
+              key={asking.origin}
+              pending={asking}
+              others={pending.filter((other) => other !== asking).length}
+              answered={() => review(undefined)}
+            />
+          )}
         </div>
         {/* biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it */}
         <section class="view" key={view} aria-labelledby="view-title" tabIndex={0}>

@@ -1,6 +1,9 @@
 import { render } from "preact";
 import { App } from "./app";
 import { listAgents, watchState } from "./backend";
+import { ignoreRepeatedPresses } from "./parts/single-press";
+
+ignoreRepeatedPresses();
 
 // The agents decide which view opens first. If they cannot be listed, the first-run view says why.
 const isSetUp = listAgents().then(

@@ -128,6 +128,7 @@ impl Sanitizer<'_> {
         self.optional(&mut http.error, LINE_BYTES);
         self.optional(&mut http.request_body, BODY_BYTES);
         self.optional(&mut http.response_body, BODY_BYTES);
+        self.optional(&mut http.trigger, NAME_BYTES);
         self.optional(&mut http.caller, STACK_BYTES);
         self.optional(&mut http.final_url, LINE_BYTES);
         self.rpc_errors(&mut http.rpc_errors);

@@ -40,8 +40,27 @@ impl Environment {
     }
 }
 
-/// Brings suffixes as people type them (`test`, `*.Test`) into the form `.test`.
+/// As [`normal_suffixes`], but refuses one under which anybody can get a name.
 pub fn host_suffixes<'a>(typed: impl IntoIterator<Item = &'a str>) -> Result<Vec<String>, String> {
+    let suffixes = normal_suffixes(typed)?;
+    match suffixes.iter().find(|suffix| is_public_suffix(suffix)) {
+        Some(public) => {
+            Err(format!("{public} is a public suffix, so anybody's site would connect; list your own domain instead"))
+        }
+        None => Ok(suffixes),
+    }
+}
+
+/// Such as `.com`, `.co.uk` or `.github.io`, by the Public Suffix List. RFC 8375 keeps `.home.arpa` for home networks.
+pub fn is_public_suffix(suffix: &str) -> bool {
+    let host = format!("any{suffix}");
+    suffix != ".home.arpa"
+        && psl::suffix(host.as_bytes())
+            .is_some_and(|found| found.is_known() && found.as_bytes().len() >= suffix.len() - 1)
+}
+
+/// Brings suffixes as people type them (`test`, `*.Test`) into the form `.test`.
+pub fn normal_suffixes<'a>(typed: impl IntoIterator<Item = &'a str>) -> Result<Vec<String>, String> {
     let is_label =
         |label: &str| !label.is_empty() && label.chars().all(|c| c.is_ascii_alphanumeric() || c == '-' || c == '_');
     let normal = |suffix: &str| {

@@ -13,7 +13,9 @@ target: string | null,
  */
 ts: number, milliseconds: number, failed: boolean, };
 
-export type Decision = "allowOnce" | "allow" | "deny" | "forget";
+export type Crash = { exitCode: number, lastLines: Array<string>, };
+
+export type Decision = "allowOnce" | "allow" | "deny" | "forget" | "notNow";
 
 export type KnownOrigin = { origin: string, standing: Standing, maySendMessages: boolean, };
 
@@ -27,7 +29,11 @@ origin: string,
  */
 sessions: Array<string>, };
 
-export type ProcessStatus = { id: string, project: string | null, command: string, pid: number, running: boolean, url: string | null, 
+export type ProcessStatus = { id: string, project: string | null, command: string, pid: number, running: boolean, 
+/**
+ * It was asked to stop, and has not ended yet.
+ */
+stopping: boolean, crash: Crash | null, url: string | null, 
 /**
  * It belongs to a `tabwire run` in a terminal, and outlives the hub.
  */
@@ -59,7 +65,11 @@ tabs: Array<string>, activeTab: string | null,
  */
 calls: Array<CallStatus>, };
 
-export type SettingsStatus = { hostSuffixes: Array<string>, redactSecrets: boolean, showPanel: boolean, };
+export type SettingsStatus = { 
+/**
+ * While the file cannot be read, the other fields are not what it holds.
+ */
+readable: boolean, hostSuffixes: Array<string>, redactSecrets: boolean, showPanel: boolean, };
 
 export type Standing = "allowedOnce" | "allowed" | "denied";
 
@@ -71,7 +81,11 @@ ports: Array<number>,
 /**
  * For the oldest session's port, else the lowest one.
  */
-scriptTag: string | null, sessions: Array<SessionStatus>, tabs: Array<TabStatus>, pendingOrigins: Array<PendingOrigin>, origins: Array<KnownOrigin>, assignments: Array<Assignment>, settings: SettingsStatus, processes: Array<ProcessStatus>, proxies: Array<ProxyStatus>, 
+scriptTag: string | null, sessions: Array<SessionStatus>, tabs: Array<TabStatus>, pendingOrigins: Array<PendingOrigin>, 
+/**
+ * Those that still wait, but that the user does not want to be asked about.
+ */
+postponedOrigins: Array<PendingOrigin>, origins: Array<KnownOrigin>, assignments: Array<Assignment>, settings: SettingsStatus, processes: Array<ProcessStatus>, proxies: Array<ProxyStatus>, 
 /**
  * What the user must fix, such as a damaged settings file.
  */

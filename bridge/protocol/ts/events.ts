@@ -68,6 +68,10 @@ export type HttpEvent = { id: string, method: string, url: string, status?: numb
  */
 duration?: number, error?: string, requestHeaders: Record<string, string>, requestBody?: string, responseHeaders: Record<string, string>, responseBody?: string, 
 /**
+ * The element whose event led to it, like `button#save`.
+ */
+trigger?: string, 
+/**
  * The stack of the code that made the request.
  */
 caller?: string, 

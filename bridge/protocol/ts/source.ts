@@ -36,6 +36,10 @@ export type LoadedScript = { url: string, at: number,
  */
 size?: number, 
 /**
+ * It is the HTML of the page or of a frame, which may hold inline scripts.
+ */
+isDocument: boolean, 
+/**
  * A bundle under hot updates: the next edit replaces it on the server, but not in the page.
  */
 fleeting: boolean, 

@@ -26,6 +26,7 @@ pub use self::{
     body::{Body, BoxError, boxed},
     client::{Client, ClientError},
     exchange::{Exchange, Message},
+    inject::script_tag,
     listen::bind_loopback,
     options::{Error, Identity, Options},
     owner::{Owner, RESERVED_PATH},

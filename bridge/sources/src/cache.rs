@@ -1,6 +1,10 @@
 //! Fetches scripts and their maps, and keeps them for each document.
 
-use std::sync::Arc;
+use std::{
+    collections::HashMap,
+    hash::BuildHasher,
+    sync::{Arc, Weak},
+};
 
 use futures_util::FutureExt;
 use parking_lot::Mutex;
@@ -15,7 +19,8 @@ use crate::{
     names::path_of,
     page::Page,
     project::Projects,
-    script::{REACT_SERVER, Script, address, plain_path},
+    script::{REACT_SERVER, Script, address},
+    vendored::is_vendored,
 };
 
 #[derive(Default)]
@@ -23,6 +28,8 @@ pub struct Sources {
     pub(crate) fetcher: Fetcher,
     pub(crate) projects: Projects,
     pub(crate) documents: Mutex<Documents>,
+    /// By a hash of the map and its URL.
+    decoded: Arc<Mutex<HashMap<u64, Weak<Code>>>>,
 }
 
 impl Sources {
@@ -51,22 +58,19 @@ impl Sources {
 
     async fn fetch_script(self: Arc<Self>, page: Page, name: String) -> Option<Script> {
         let url = address(&page.url, &name)?;
-        let extension = url.path().rsplit('/').next().and_then(|file| Some(file.rsplit_once('.')?.1));
-        let is_document = matches!(extension, None | Some("html" | "htm" | "php")) && !name.contains("html-proxy");
-        let wanted = if is_document { Wanted::Document } else { Wanted::Any };
-        let fetched = Arc::new(self.fetcher.get(&page.url, &url, wanted).await?);
+        let fetched = Arc::new(self.fetcher.get(&page.url, &url, Wanted::Any).await?);
         let fetched_at = clock::now();
         let is_inline = map_reference(&fetched.text).is_some_and(|reference| reference.starts_with("data:"));
         let code = if name.starts_with(REACT_SERVER) {
             let map = fetched.clone();
-            spawn_blocking(move || Code::mapped(map.text.as_bytes(), None)).await.ok()??
+            spawn_blocking(move || Code::mapped(map.text.as_bytes(), None)).await.ok()??.into()
         } else {
             self.code_of(&page, &url, fetched.clone()).await?
         };
         spawn_blocking(move || {
             let evaluated = evaluated_modules(&fetched.text);
-            let code = if evaluated.is_empty() { code } else { Code::plain(path_of(url.as_str(), None), "") };
-            let originals = evaluated.values().chain([&code]).flat_map(|code| &code.originals);
+            let code = if evaluated.is_empty() { code } else { Arc::new(Code::plain(path_of(url.as_str(), None), "")) };
+            let originals = evaluated.values().chain([&*code]).flat_map(|code| &code.originals);
             let files = self.projects.files(&page);
             let edited_at = originals.filter(|it| !it.is_library).filter_map(|it| files.as_ref()?.edit_in(it)).max();
             let size = (!is_inline).then_some(fetched.bytes);
@@ -77,23 +81,44 @@ impl Sources {
     }
 
     /// A script or stylesheet with its map, or as it is if it names none.
-    pub(crate) async fn code_of(&self, page: &Page, url: &Url, fetched: Arc<Fetched>) -> Option<Code> {
+    pub(crate) async fn code_of(&self, page: &Page, url: &Url, fetched: Arc<Fetched>) -> Option<Arc<Code>> {
         let reference =
             fetched.map_url.as_deref().or_else(|| map_reference(&fetched.text).filter(|_| !fetched.is_html));
+        let path = path_of(url.as_str(), None);
+        if path.ends_with("js") && is_vendored(&path, &fetched.text, reference.is_some()) {
+            return Some(Arc::new(Code::of_library(path)));
+        }
         let Some(reference) = reference.map(str::to_owned) else {
-            let mut code = Code::plain(plain_path(url, fetched.is_html), &fetched.text);
+            let mut code = Code::plain(path, &fetched.text);
             // What another port answers is not the page's to show.
             if url.origin() != page.url.origin() {
                 code.originals[0].is_private = true;
             }
-            return Some(code);
+            return Some(code.into());
         };
         if reference.starts_with("data:") {
-            let base = url.clone();
-            return spawn_blocking(move || Code::inline(&reference, Some(&base))).await.ok()?;
+            return self.decode(reference, url.clone(), |data_url, base| Code::inline(data_url, Some(base))).await;
         }
         let base = url.join(&reference).ok()?;
         let map = self.fetcher.get(&page.url, &base, Wanted::Any).await?;
-        spawn_blocking(move || Code::mapped(map.text.as_bytes(), Some(&base))).await.ok()?
+        self.decode(map.text, base, |json, base| Code::mapped(json.as_bytes(), Some(base))).await
+    }
+
+    /// Each reload fetches a map again, but one that has not changed is decoded and held only once.
+    async fn decode(&self, map: String, base: Url, decode: fn(&str, &Url) -> Option<Code>) -> Option<Arc<Code>> {
+        let decoded = self.decoded.clone();
+        let work = move || {
+            let hasher = decoded.lock().hasher().clone();
+            let key = hasher.hash_one((&map, &base));
+            if let Some(code) = decoded.lock().get(&key).and_then(Weak::upgrade) {
+                return Some(code);
+            }
+            let code = Arc::new(decode(&map, &base)?);
+            let mut decoded = decoded.lock();
+            decoded.retain(|_, code| code.strong_count() > 0);
+            decoded.insert(key, Arc::downgrade(&code));
+            Some(code)
+        };
+        spawn_blocking(work).await.ok()?
     }
 }

@@ -1,9 +1,13 @@
 //! Served code, and the way from a position in it to a line of the original.
 
-use std::{collections::HashMap, sync::Arc};
+use std::{
+    collections::{HashMap, HashSet},
+    sync::Arc,
+};
 
 use base64::{Engine, engine::general_purpose::STANDARD_PAD_INDIFFERENT};
 use percent_encoding::percent_decode_str;
+use serde::Deserialize;
 use sourcemap::{DecodedMap, SourceMap, Token};
 use url::Url;
 
@@ -22,11 +26,13 @@ pub(crate) struct Original {
     pub is_library: bool,
     /// Its text may be shown only if a tracked file has the same.
     pub is_private: bool,
+    /// `path` is that of a page's URL, and names no file.
+    pub is_served_page: bool,
 }
 
 impl Original {
     pub fn new(path: String, text: Option<Arc<str>>) -> Self {
-        Self { path, text, is_library: false, is_private: false }
+        Self { path, text, is_library: false, is_private: false, is_served_page: false }
     }
 }
 
@@ -49,6 +55,11 @@ impl Code {
         Self { map: None, originals: vec![Original::new(path, Some(text.into()))], served: None }
     }
 
+    /// Its lines are never named, so neither its text nor its map is kept.
+    pub fn of_library(path: String) -> Self {
+        Self { map: None, originals: vec![Original { is_library: true, ..Original::new(path, None) }], served: None }
+    }
+
     /// Relative names in the map are resolved against `base`.
     pub fn mapped(json: &[u8], base: Option<&Url>) -> Option<Self> {
         let mut map = match sourcemap::decode_slice(json).ok()? {
@@ -56,11 +67,16 @@ impl Code {
             DecodedMap::Index(index) => index.flatten().ok()?,
             DecodedMap::Hermes(_) => return None,
         };
+        let ignored = if map.ignore_list().next().is_some() {
+            map.ignore_list().copied().collect()
+        } else {
+            older_ignore_list(json)
+        };
         let originals: Vec<_> = (0..map.get_source_count())
             .map(|id| {
                 let name = map.get_source(id).unwrap_or_default();
                 let path = path_of(name, base);
-                let is_library = is_library(name) || is_library(&path) || map.ignore_list().any(|&other| other == id);
+                let is_library = is_library(name) || is_library(&path) || ignored.contains(&id);
                 let text = map.get_source_contents(id).filter(|_| !is_library).map(Arc::from);
                 Original { is_library, ..Original::new(path, text) }
             })
@@ -122,6 +138,16 @@ impl Code {
     pub fn only_original(&self) -> Option<&Original> {
         self.originals.first().filter(|_| self.originals.len() == 1)
     }
+}
+
+/// Many tools still write the list under the name that it had before it was standardised.
+fn older_ignore_list(json: &[u8]) -> HashSet<u32> {
+    #[derive(Default, Deserialize)]
+    struct Map {
+        #[serde(rename = "x_google_ignoreList")]
+        ignored: HashSet<u32>,
+    }
+    serde_json::from_slice::<Map>(json).unwrap_or_default().ignored
 }
 
 /// The last token of a line, if all on that line come from one line of the original.

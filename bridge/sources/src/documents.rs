@@ -32,6 +32,7 @@ pub(crate) struct Load {
     pub size: Option<usize>,
     /// Its map came from the page, so there is nothing to fetch.
     pub is_pushed: bool,
+    pub is_document: bool,
 }
 
 #[derive(Default)]
@@ -79,11 +80,12 @@ impl Documents {
             document.bytes += script.url.len() + size_of::<Load>();
             document.bytes <= MAX_LOADS_BYTES
         });
-        document.loads.extend(scripts.iter().map(|LoadedScript { url, at, size, map, .. }| Load {
+        document.loads.extend(scripts.iter().map(|LoadedScript { url, at, size, map, is_document, .. }| Load {
             url: url.clone(),
             at: *at,
             size: *size,
             is_pushed: map.is_some(),
+            is_document: *is_document,
         }));
         scripts
     }

@@ -16,8 +16,10 @@ mod place;
 mod project;
 mod rules;
 mod script;
+mod served_page;
 mod stack;
 mod template;
+mod vendored;
 mod versions;
 mod written;
 
@@ -25,7 +27,7 @@ pub use self::{
     cache::Sources,
     element::ElementSource,
     fetch::may_fetch,
-    lookup::{AppStack, Lookup},
+    lookup::{AppStack, Blame, Lookup},
     page::Page,
     place::{Doubt, Place},
 };

@@ -16,7 +16,7 @@ use crate::{
     page::Page,
     place::{Doubt, Place},
     project::Files,
-    script,
+    script::{self, is_page},
     stack::{Frame, frames, stacks_of},
     template,
 };
@@ -38,6 +38,13 @@ pub struct Lookup {
     places: HashMap<(DocumentKey, String, [u64; 4]), Option<Place>>,
 }
 
+pub struct Blame {
+    /// The innermost line of the app's own code.
+    pub place: Place,
+    /// The first line in another file that led there, since the innermost is often in a shared wrapper.
+    pub caller: Option<Place>,
+}
+
 /// A stack in the app's own terms.
 pub struct AppStack {
     /// Each with its function's name, which may be empty.
@@ -56,11 +63,21 @@ impl Lookup {
         Self { sources, page, redactor, sheets: Vec::new(), deadline, places: HashMap::new() }
     }
 
-    /// The innermost line of the app's own code behind an error, a console call or a request.
-    pub async fn blame(&mut self, entry: &Entry) -> Option<Place> {
+    /// The app's own code behind an error, a console call or a request.
+    pub async fn blame(&mut self, entry: &Entry) -> Option<Blame> {
         for stack in stacks_of(&entry.event) {
-            if let Some(place) = self.first_place(stack, entry.ts).await {
-                return Some(place);
+            let mut innermost: Option<Place> = None;
+            for frame in frames(stack) {
+                let Some(place) = self.frame(frame, entry.ts).await else { continue };
+                match innermost.take() {
+                    Some(inner) if inner.file != place.file => {
+                        return Some(Blame { place: inner, caller: Some(place) });
+                    }
+                    inner => innermost = inner.or(Some(place)),
+                }
+            }
+            if let Some(place) = innermost {
+                return Some(Blame { place, caller: None });
             }
         }
         None
@@ -179,10 +196,13 @@ impl Lookup {
         if is_replaceable(frame.url) {
             return self.find_replaceable(frame, document, ts).await;
         }
-        script::address(&self.page.url, frame.url)?;
+        let url = script::address(&self.page.url, frame.url)?;
         let loads = self.loads(document, ts, |load| load.url == frame.url);
         let load = loads.first();
         let is_on_server = !frame.url.starts_with("http");
+        if !is_on_server && is_page(&url, &loads) {
+            return Some(self.find_in_page(frame, &url, &loads).await);
+        }
         // A frame that reloads loads its scripts again, within one document of the tab.
         let is_reloaded = |load: &&Load| loads.last().is_some_and(|first| load.at - first.at > SAME_LOAD_MS);
         let version = if is_on_server { ts } else { load.filter(is_reloaded).map_or(0, |load| load.at) };

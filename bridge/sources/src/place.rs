@@ -14,6 +14,8 @@ pub struct Place {
     pub line: Result<u32, Doubt>,
     /// The line's text, when it ran.
     pub text: Option<String>,
+    /// `file` is the path of a page's URL, and the line is one of its HTML as it was served.
+    pub is_served_page: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -32,11 +34,19 @@ pub enum Doubt {
 
 impl Place {
     pub(crate) fn alone(file: String, doubt: Doubt) -> Self {
-        Self { file, line: Err(doubt), text: None }
+        Self { file, line: Err(doubt), text: None, is_served_page: false }
     }
 
     /// Where line `line`, from 0, of the original that was served at `served_at` is now. It blocks.
     pub(crate) fn locate(files: Option<&Files>, original: &Original, line: Result<u32, Doubt>, served_at: u64) -> Self {
+        if original.is_served_page {
+            return Self {
+                file: original.path.clone(),
+                line: line.map(|line| line + 1),
+                text: None,
+                is_served_page: true,
+            };
+        }
         let found = files.and_then(|files| files.find(original));
         let file = found.as_ref().map_or(&original.path, |file| &file.path).clone();
         let line = match line {
@@ -59,7 +69,7 @@ impl Place {
             return Self::alone(file, Doubt::Unknown);
         }
         let text = text.map(str::trim).filter(|text| (1..LONGEST_LINE).contains(&text.len())).map(str::to_owned);
-        Self { file, line: now.map(|line| line as u32 + 1).ok_or(Doubt::Edited), text }
+        Self { file, line: now.map(|line| line as u32 + 1).ok_or(Doubt::Edited), text, is_served_page: false }
     }
 }
 

@@ -16,7 +16,7 @@ use crate::{
     lookup::Lookup,
     names::path_of,
     place::{Doubt, Place},
-    script::plain_path,
+    served_page::served_page,
 };
 
 const MAX_IMPORTS: usize = 60;
@@ -33,6 +33,9 @@ impl Lookup {
             }
         };
         let Some(sheet) = sheet else {
+            if let Some(page) = self.page_of(&rule.sheet).await {
+                return Some(page);
+            }
             let (Sheet::Link { url: name } | Sheet::Vite { file: name }) = &rule.sheet else { return None };
             return Some(self.locate(Original::new(path_of(name, None), None), Err(Doubt::Unfetched), u64::MAX).await);
         };
@@ -41,11 +44,14 @@ impl Lookup {
             |written: &WrittenRule| written.selector == selector && !written.lines_setting(&rule.setters).is_empty();
         let alike: Vec<_> = sheet.rules.iter().filter(|(written, _)| is_alike(written)).collect();
         let Some((written, original)) = alike.get(rule.ordinal).filter(|_| alike.len() == rule.count) else {
-            let is_generated = alike.is_empty()
-                && (matches!(rule.sheet, Sheet::Document { .. }) || sheet.map.is_some() || sheet.uses_tailwind());
+            if alike.is_empty() && matches!(rule.sheet, Sheet::Document { .. }) {
+                return self.page_of(&rule.sheet).await;
+            }
+            let is_generated = alike.is_empty() && (sheet.map.is_some() || sheet.uses_tailwind());
             let has_imports = sheet.is_partial || sheet.rules.iter().any(|(_, file)| file.path != sheet.entry.path);
             let doubt = if has_imports { Doubt::Imported } else { Doubt::Unknown };
-            let entry = sheet.map.as_ref().map_or(Some(&sheet.entry), Code::only_original).filter(|_| !is_generated)?;
+            let entry =
+                sheet.map.as_deref().map_or(Some(&sheet.entry), Code::only_original).filter(|_| !is_generated)?;
             return Some(self.locate(entry.clone(), Err(doubt), u64::MAX).await);
         };
         if let Some(file) = sheet.map.is_none().then(|| extracted_from(original, written.line)).flatten() {
@@ -56,6 +62,12 @@ impl Lookup {
             None => (original, Ok(line_of(written, original, rule, value))),
         };
         Some(self.locate(original.clone(), line, u64::MAX).await)
+    }
+
+    /// For a `<style>` element that is in none of the project's files.
+    async fn page_of(&self, sheet: &Sheet) -> Option<Place> {
+        let Sheet::Document { url } = sheet else { return None };
+        Some(self.locate(served_page(&Url::parse(url).ok()?), Err(Doubt::Unknown), u64::MAX).await)
     }
 
     /// In a file whose classes a CSS module loader may have made longer.
@@ -76,15 +88,17 @@ impl Lookup {
         let (sources, page) = (&self.sources, &self.page);
         match sheet {
             Sheet::Generated => None,
-            Sheet::Mapped { text } => Some(WrittenSheet::mapped(text, Code::inline(map_reference(text)?, None)?)),
+            Sheet::Mapped { text } => {
+                Some(WrittenSheet::mapped(text, Code::inline(map_reference(text)?, None)?.into()))
+            }
             Sheet::Vite { file } => {
                 let block = file.split_once("&index=").and_then(|(_, rest)| rest.split('&').next()?.parse().ok());
                 self.with_imports(self.written(file).await, block).await
             }
             Sheet::Document { url } => {
                 let url = Url::parse(url).ok().filter(|url| url.origin() == page.url.origin())?;
-                let markup = sources.fetcher.get(&page.url, &url, Wanted::Document).await?.text;
-                let entry = Original::new(plain_path(&url, true), Some(markup.as_str().into()));
+                let entry = self.html_file(&url).await?;
+                let markup = entry.text.clone()?;
                 Some(WrittenSheet::single(entry, style_blocks(&markup).flat_map(|block| scan(&block))))
             }
             Sheet::Link { url } => {

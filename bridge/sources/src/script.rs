@@ -1,17 +1,17 @@
 //! A script as the hub fetched it, with what is needed to tell whether a page ran the same one.
 
-use std::collections::HashMap;
+use std::{collections::HashMap, sync::Arc};
 
 use percent_encoding::percent_decode_str;
 use url::Url;
 
-use crate::{code::Code, fetch::may_fetch, names::path_of};
+use crate::{code::Code, documents::Load, fetch::may_fetch};
 
 /// How React names the frames of a server component, before the script's URL on the server.
 pub(crate) const REACT_SERVER: &str = "about://React/";
 
 pub(crate) struct Script {
-    pub code: Code,
+    pub code: Arc<Code>,
     pub evaluated: HashMap<String, Code>,
     /// Absent where it says nothing: Vite rewrites a module's imports when other files change.
     pub size: Option<usize>,
@@ -22,7 +22,7 @@ pub(crate) struct Script {
 
 impl Script {
     pub fn weight(&self) -> usize {
-        self.evaluated.values().chain([&self.code]).map(Code::weight).sum()
+        self.evaluated.values().chain([&*self.code]).map(Code::weight).sum()
     }
 
     /// Whether a page that loaded this URL at that time, with that size, got something else.
@@ -33,8 +33,20 @@ impl Script {
     /// Of code that reached the page through the dev server's socket.
     pub fn pushed(map: &str, text: Option<String>, at: u64) -> Option<Self> {
         let code = Code::mapped(map.as_bytes(), None)?.served_as(text);
-        Some(Self { code, evaluated: HashMap::new(), size: None, edited_at: 0, fetched_at: at })
+        Some(Self { code: code.into(), evaluated: HashMap::new(), size: None, edited_at: 0, fetched_at: at })
     }
+}
+
+const SCRIPT_EXTENSIONS: [&str; 10] = ["js", "mjs", "cjs", "jsx", "ts", "mts", "tsx", "vue", "svelte", "astro"];
+
+/// Whether a URL in a stack is a page's. `loads` is what the document has announced under that URL.
+pub(crate) fn is_page(url: &Url, loads: &[Load]) -> bool {
+    if !loads.is_empty() {
+        return loads.iter().any(|load| load.is_document);
+    }
+    let has_script_name =
+        url.path().rsplit_once('.').is_some_and(|(_, extension)| SCRIPT_EXTENSIONS.contains(&extension));
+    !has_script_name && !url.query().is_some_and(|query| query.contains("html-proxy"))
 }
 
 /// The URL to fetch for a script's URL in a stack, if the page may name it.
@@ -47,9 +59,4 @@ pub(crate) fn address(page: &Url, name: &str) -> Option<Url> {
     let file = percent_decode_str(on_server.rsplit_once('?').map_or(on_server, |(file, _)| file)).decode_utf8_lossy();
     url.query_pairs_mut().append_pair("filename", &file);
     Some(url)
-}
-
-pub(crate) fn plain_path(url: &Url, is_html: bool) -> String {
-    let path = path_of(url.as_str(), None);
-    if is_html && (path.is_empty() || path.ends_with('/')) { path + "index.html" } else { path }
 }

@@ -40,7 +40,7 @@ impl Lookup {
                 None if is_pushed || load.url.contains(".hot-update.") => return doubted(newest, Doubt::Unfetched),
                 None => continue,
             };
-            let Some(code) = (if is_pushed { Some(&script.code) } else { script.evaluated.get(frame.url) }) else {
+            let Some(code) = (if is_pushed { Some(&*script.code) } else { script.evaluated.get(frame.url) }) else {
                 continue;
             };
             if script.has_changed_since(load.at, load.size) {

@@ -82,7 +82,12 @@ fn groups(status: &Status) -> [Vec<Entry>; 2] {
 }
 
 fn origin_entry(PendingOrigin { origin, .. }: &PendingOrigin) -> Entry {
-    let choices = [("Deny", Decision::Deny), ("Allow once", Decision::AllowOnce), ("Always allow", Decision::Allow)];
+    let choices = [
+        ("Not now", Decision::NotNow),
+        ("Deny", Decision::Deny),
+        ("Allow once", Decision::AllowOnce),
+        ("Always allow", Decision::Allow),
+    ];
     let choices = choices.map(|(label, decision)| Entry::Item(label.into(), Action::Decide(origin.clone(), decision)));
     let meaning = Entry::Text("Agents could read its pages and act there as you".into());
     // Never cut short: the end of an origin tells whose it is.

@@ -55,6 +55,17 @@ export async function driveWindow(world, binary, args, { env, dark = false }) {
     /** Ends the app. */
     stop: driver.stop,
     click: async (name) => post(`/element/${idOf(await control(name))}/click`),
+    async doubleClick(name) {
+      const press = ["pointerDown", "pointerUp"].map((type) => ({ type, button: 0 }));
+      // The pause is the user's own, and lets the window redraw between the two clicks.
+      const actions = [
+        { type: "pointerMove", origin: await control(name), x: 0, y: 0 },
+        ...press,
+        { type: "pause", duration: 150 },
+        ...press,
+      ];
+      await post("/actions", { actions: [{ type: "pointer", id: "mouse", actions }] });
+    },
     async choose(name, option) {
       const find = (select, option) => [...select.options].find(({ text }) => text === option);
       await post(`/element/${idOf(await evaluate(find, await control(name), option))}/click`);

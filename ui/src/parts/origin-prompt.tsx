@@ -10,7 +10,15 @@ const ARMING_MILLISECONDS = 700;
 
 export const decide = (origin: string, decision: Decision) => askHub({ method: "decideOrigin", origin, decision });
 
-export function OriginPrompt({ pending: { origin, sessions }, others }: { pending: PendingOrigin; others: number }) {
+interface PromptProps {
+  pending: PendingOrigin;
+  /** How many more are waiting. */
+  others: number;
+  answered: () => void;
+}
+
+export function OriginPrompt({ pending: { origin, sessions }, others, answered }: PromptProps) {
+  const answer = (decision: Decision) => () => decide(origin, decision).then(answered);
   const [armed, setArmed] = useState(false);
   useEffect(() => {
     const timer = setTimeout(() => setArmed(true), ARMING_MILLISECONDS);
@@ -33,11 +41,12 @@ export function OriginPrompt({ pending: { origin, sessions }, others }: { pendin
           trust.
         </p>
         <div class="buttons">
-          <Button does={() => decide(origin, "deny")}>Deny</Button>
-          <Button disabled={!armed} does={() => decide(origin, "allowOnce")}>
+          <Button does={answer("notNow")}>Not now</Button>
+          <Button does={answer("deny")}>Deny</Button>
+          <Button disabled={!armed} does={answer("allowOnce")}>
             Allow once
           </Button>
-          <Button disabled={!armed} does={() => decide(origin, "allow")}>
+          <Button disabled={!armed} does={answer("allow")}>
             Always allow
           </Button>
           {others > 0 && <span>{others} more waiting</span>}

@@ -8,11 +8,12 @@ import { attempt } from "../parts/failure";
 import { decide } from "../parts/origin-prompt";
 
 export function Origins({ status, review }: { status: Status; review: (origin: string) => void }) {
-  const { pendingOrigins, origins, assignments, tabs, settings } = status;
+  const { pendingOrigins, postponedOrigins, origins, assignments, tabs, settings } = status;
+  const waiting = [...pendingOrigins, ...postponedOrigins];
   const assignable = distinct([...tabs, ...assignments].map(({ origin }) => origin));
   const trusted = new Intl.ListFormat("en").format(["localhost", ...settings.hostSuffixes.map((end) => `*${end}`)]);
   const rule = <p class="muted">Pages on {trusted} connect at once. Any other site has to ask you first.</p>;
-  if (pendingOrigins.length + origins.length + assignable.length === 0) {
+  if (waiting.length + origins.length + assignable.length === 0) {
     return (
       <Empty icon="globe" title="No site has asked to connect">
         {rule}
@@ -23,9 +24,9 @@ export function Origins({ status, review }: { status: Status; review: (origin: s
     <>
       {rule}
       <Group title="Waiting">
-        {pendingOrigins.map(({ origin }) => (
+        {waiting.map(({ origin }) => (
           <Row key={origin} origin={origin}>
-            {pendingOrigins.length > 1 && (
+            {(waiting.length > 1 || postponedOrigins.length > 0) && (
               <Button kind="quiet" of={origin} does={() => review(origin)}>
                 Review
               </Button>
@@ -88,7 +89,7 @@ function allowedRow({ origin, standing, maySendMessages }: KnownOrigin) {
         />
         Panel messages
       </label>
-      <Button of={origin} does={() => decide(origin, "forget")}>
+      <Button of={origin} does={() => decide(origin, "notNow")}>
         Revoke
       </Button>
     </Row>

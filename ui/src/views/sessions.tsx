@@ -58,7 +58,13 @@ function Session({ session, tabs }: { session: SessionStatus; tabs: TabStatus[] 
         {tabs.map((tab) => (
           <Tab key={tab.id} tab={tab} active={tab.id === session.activeTab} />
         ))}
-        {tabs.length === 0 && <li class="row muted">No tab yet. Open a page that loads Tabwire’s script.</li>}
+        {tabs.length === 0 && (
+          <li class="row muted">
+            <p>
+              No tab yet. In this project, run <code>tabwire run -- npm run dev</code> and open its URL.
+            </p>
+          </li>
+        )}
       </ul>
       {calls.length > 0 && (
         <ol class="calls" aria-label={`Latest calls of ${name}`}>

@@ -3,7 +3,7 @@ import { useState } from "preact/hooks";
 import { type AppState, askHub } from "../backend";
 import { StartAtLogin, Switch } from "../parts/controls";
 
-const change = (settings: Partial<SettingsStatus>) =>
+const change = (settings: Partial<Omit<SettingsStatus, "readable">>) =>
   askHub({ method: "changeSettings", hostSuffixes: null, redactSecrets: null, showPanel: null, ...settings });
 
 export function Settings({ state, status }: { state: AppState; status: Status }) {
@@ -22,7 +22,7 @@ export function Settings({ state, status }: { state: AppState; status: Status })
         <Switch label="Show the panel in pages" on={settings.showPanel} change={(showPanel) => change({ showPanel })}>
           The button from which you point at an element and message your agent.
         </Switch>
-        <HostSuffixes saved={settings.hostSuffixes.join(", ")} />
+        <HostSuffixes saved={settings.hostSuffixes.join(", ")} readable={settings.readable} />
       </div>
       <dl class="about">
         <dt>Version</dt>
@@ -38,13 +38,14 @@ export function Settings({ state, status }: { state: AppState; status: Status })
   );
 }
 
-function HostSuffixes({ saved }: { saved: string }) {
+function HostSuffixes({ saved, readable }: { saved: string; readable: boolean }) {
   const [draft, setDraft] = useState<string>();
   const [problem, setProblem] = useState("");
   const save = async (event: Event) => {
     event.preventDefault();
     try {
-      await change({ hostSuffixes: (draft ?? saved).split(/[\s,]+/).filter(Boolean) });
+      // With nothing typed, the hub only reads the file again: it may hold more than is shown.
+      await change(draft === undefined ? {} : { hostSuffixes: draft.split(/[\s,]+/).filter(Boolean) });
       setDraft(undefined);
       setProblem("");
     } catch (error) {
@@ -65,7 +66,8 @@ function HostSuffixes({ saved }: { saved: string }) {
             id="suffixes"
             class="grow mono"
             value={draft ?? saved}
-            placeholder="None"
+            placeholder={readable ? "None" : "Unknown until the file is mended"}
+            disabled={!readable}
             maxLength={1000}
             spellcheck={false}
             aria-invalid={problem !== ""}

@@ -24,10 +24,13 @@ export function Start({ state, status }: { state: AppState; status: Status }) {
           {agents && <Agents agents={agents} refresh={refresh} />}
         </Step>
         <Step title="Connect a tab" done={tabs.length > 0}>
-          {status.scriptTag ? (
-            <ScriptTag tag={status.scriptTag} />
-          ) : (
-            <p class="muted">Another program holds Tabwire’s port. Start your agent, and the next free one is used.</p>
+          <Snippet name="the command" text="tabwire run -- npm run dev">
+            In your project, start your dev server through Tabwire, and open the URL that it prints:
+          </Snippet>
+          {status.scriptTag && (
+            <Snippet name="the script tag" text={status.scriptTag}>
+              Or put this first in your page’s head. The tab goes to the agent of the project that serves it:
+            </Snippet>
           )}
           <div class="buttons">
             <Button does={openDemo}>Open the demo</Button>
@@ -99,16 +102,16 @@ function Agents({ agents, refresh }: { agents: Agent[]; refresh: () => Promise<v
   );
 }
 
-function ScriptTag({ tag }: { tag: string }) {
+function Snippet({ name, text, children }: { name: string; text: string; children: string }) {
   const [copied, setCopied] = useState<string>();
-  const copy = () => navigator.clipboard.writeText(tag).then(() => setCopied(tag));
+  const copy = () => navigator.clipboard.writeText(text).then(() => setCopied(text));
   return (
     <>
-      <p class="muted">Put this first in your page’s head, while you develop:</p>
+      <p class="muted">{children}</p>
       <div class="card row snippet" aria-live="polite">
-        <code class="grow">{tag}</code>
-        <Button kind="quiet" icon={copied === tag ? "check" : "copy"} of="the script tag" does={copy}>
-          {copied === tag ? "Copied" : "Copy"}
+        <code class="grow">{text}</code>
+        <Button kind="quiet" icon={copied === text ? "check" : "copy"} of={name} does={copy}>
+          {copied === text ? "Copied" : "Copy"}
         </Button>
       </div>
     </>

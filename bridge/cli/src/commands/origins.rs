@@ -53,7 +53,7 @@ fn list(status: Status) -> anyhow::Result<()> {
     anyhow::ensure!(status.problems.is_empty(), status.problems.join(" "));
     let suffixes = status.settings.host_suffixes.iter().map(|suffix| format!(", *{suffix}"));
     say(&format!("local         localhost, 127.0.0.1, [::1]{}", suffixes.collect::<String>()));
-    for pending in &status.pending_origins {
+    for pending in status.pending_origins.iter().chain(&status.postponed_origins) {
         say(&format!("pending       {}", pending.origin));
     }
     for known in &status.origins {

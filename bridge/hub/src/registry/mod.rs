@@ -18,6 +18,7 @@ mod tabs;
 mod tests;
 
 pub use self::{
+    approval::RELOAD_TIME,
     origin::Origin,
     pauses::PausedTabs,
     route::Route,

@@ -49,7 +49,7 @@ impl Settings {
         match decision {
             Decision::Allow => drop(self.allowed_origins.insert(origin.clone())),
             Decision::Deny => drop(self.denied_origins.insert(origin.clone())),
-            Decision::AllowOnce | Decision::Forget => {}
+            Decision::AllowOnce | Decision::Forget | Decision::NotNow => {}
         }
         if decision != Decision::Allow {
             self.message_origins.remove(origin);

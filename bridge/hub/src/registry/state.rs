@@ -18,8 +18,9 @@ use super::{
 #[derive(Default)]
 pub struct Registry {
     pub settings: Settings,
-    /// Why the settings file cannot be read.
+    /// What the user must mend in the settings file.
     pub settings_problem: Option<String>,
+    pub settings_are_readable: bool,
     pub paused_tabs: PausedTabs,
     /// Oldest first.
     pub sessions: Vec<Arc<Session>>,
@@ -33,5 +34,9 @@ pub struct Registry {
     /// The open ports. One that a session fell back to names its project, so that its tabs wait for the project's next session.
     pub(super) ports: BTreeMap<u16, Option<PathBuf>>,
     pub(super) allowed_once: BTreeSet<Origin>,
+    /// Those of `allowed_once` that may also send messages.
+    pub(super) messages_once: BTreeSet<Origin>,
+    /// Denials that the settings file could not take.
+    pub(super) denied_unstored: BTreeSet<Origin>,
     pub(super) approval_requests: Vec<ApprovalRequest>,
 }

@@ -101,14 +101,7 @@ async fn handle(
             })
             .await?;
         }
-        Request::AllowMessages { origin, allowed } => {
-            let origin = parse(&origin)?;
-            hub.change_settings(move |settings| {
-                settings.message_origins.remove(&origin);
-                settings.message_origins.extend(allowed.then_some(origin));
-            })
-            .await?;
-        }
+        Request::AllowMessages { origin, allowed } => hub.allow_messages(parse(&origin)?, allowed).await?,
         Request::PauseTab { tab, paused } => hub.set_paused(&tab, paused).await?,
         Request::ChangeSettings { host_suffixes, redact_secrets, show_panel } => {
             let normal = |typed: Vec<String>| variables::host_suffixes(typed.iter().map(String::as_str));

@@ -56,7 +56,19 @@ impl HubLock {
 
 /// Two workers: the hub mostly waits, and each thread costs memory.
 pub fn runtime() -> io::Result<tokio::runtime::Runtime> {
+    return_large_blocks();
     tokio::runtime::Builder::new_multi_thread().worker_threads(2).max_blocking_threads(16).enable_all().build()
+}
+
+/// Once glibc has seen a large block freed, such as a source map, it keeps up to 64 MB of them for each thread.
+/// A fixed threshold makes it give them back.
+fn return_large_blocks() {
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    // SAFETY: it only sets parameters of the allocator, under the allocator's own lock.
+    unsafe {
+        libc::mallopt(libc::M_MMAP_THRESHOLD, 1 << 20);
+        libc::mallopt(libc::M_TRIM_THRESHOLD, 2 << 20);
+    }
 }
 
 /// Runs the hub until `stop` resolves, a client asks it to stop, or its lifetime is over.
@@ -70,6 +82,7 @@ pub async fn serve(lock: HubLock, lifetime: Lifetime, stop: impl Future<Output =
 
     tokio::select! {
         () = accept_clients(&hub, &listener) => {}
+        () = hub.follow_settings_file() => {}
         () = stop => {}
         () = hub.stopping.cancelled() => {}
         () = hub.idle_for(IDLE_LIMIT), if matches!(lifetime, Lifetime::UntilIdle) => {}

@@ -20,11 +20,13 @@ pub fn status(hub: &Hub) -> Status {
         sessions: registry.sessions.iter().map(|session| session_status(&registry, session)).collect(),
         tabs: registry.tabs.iter().filter(|tab| is_connected(tab)).map(|tab| tab_status(hub, &registry, tab)).collect(),
         pending_origins: registry.pending_origins(),
+        postponed_origins: registry.postponed_origins(),
         origins: registry.known_origins(),
         assignments: (settings.origin_projects.iter())
             .map(|(origin, project)| Assignment { origin: origin.to_string(), project: project.clone() })
             .collect(),
         settings: SettingsStatus {
+            readable: registry.settings_are_readable,
             host_suffixes: settings.host_suffixes.clone(),
             redact_secrets: settings.redact_secrets,
             show_panel: settings.show_panel,

@@ -17,6 +17,7 @@ import { reach } from "./reach";
 import { abortRequestsOnLeaving } from "./requests";
 import { captureResources } from "./resources";
 import { endRuns } from "./summaries";
+import { watchTriggers } from "./trigger";
 import { captureWebSockets } from "./websocket";
 import { captureWorkers } from "./workers";
 import { captureXhr } from "./xhr";
@@ -40,6 +41,7 @@ const IN_EVERY_FRAME = [
   captureWorkers,
   captureInteraction,
   captureMutations,
+  watchTriggers,
 ];
 
 export const capture: Feature = {

@@ -6,6 +6,7 @@ import { now, quietly, type Realm, setTimer } from "../core/native";
 import { ABORTED, documentId, emit, emitProgress, flush } from "../core/outbox";
 import { throttledStack } from "../core/stack";
 import { listen } from "../core/wrap";
+import { requestTrigger } from "./trigger";
 
 export const NETWORK_ERROR = "network error";
 const MAX_HEADERS = 100;
@@ -81,7 +82,7 @@ export function startExchange(
   const start = performance.now();
   const id = `${documentId}-${++count}`;
   const caller = `${requestStack() ?? ""}\n${options.earlierStack ?? ""}`.trimEnd() || undefined;
-  const event = { type: "http" as const, id, responseHeaders: {}, caller, ...request };
+  const event = { type: "http" as const, id, responseHeaders: {}, caller, trigger: requestTrigger(), ...request };
   let hasEnded = false;
   let release = (): void => {};
   const settled = new Promise<void>((resolve) => {

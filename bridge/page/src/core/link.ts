@@ -41,6 +41,10 @@ export function onWelcome(listener: (welcome: Welcome | undefined) => void): voi
   welcomeListeners.push(listener);
 }
 
+export function isWelcomed(): boolean {
+  return welcome !== undefined;
+}
+
 export function onPanelUpdate(listener: typeof panelListener): void {
   panelListener = listener;
 }

@@ -103,7 +103,16 @@ function readTurbopack(updates: Message[]): void {
         if (id.includes("node_modules")) continue;
         files.push(id.replace(/ [[(].*/, ""));
         // The name that Turbopack gives the code as it evaluates it.
-        noteScripts([{ url: encodeURI(`${location.origin}/_next/${url}`), at: now(), fleeting: false, map, code }]);
+        noteScripts([
+          {
+            url: encodeURI(`${location.origin}/_next/${url}`),
+            at: now(),
+            isDocument: false,
+            fleeting: false,
+            map,
+            code,
+          },
+        ]);
       }
     }
   }

@@ -2,7 +2,7 @@
 
 import type { LoadedScript } from "@wire/source";
 import { isOwnUrl } from "../core/address";
-import { onWelcome, send } from "../core/link";
+import { isWelcomed, onWelcome, send } from "../core/link";
 import { now, type Realm } from "../core/native";
 import { documentId, setPreamble } from "../core/outbox";
 
@@ -28,23 +28,33 @@ function sendUnsent(): void {
   if (unsent.length > 0) sendScripts(unsent.splice(0));
 }
 
+/** Sends what the present hub has not been told. */
+function announce(): void {
+  const wasWelcomed = welcomed;
+  welcomed = isWelcomed();
+  if (wasWelcomed) sendUnsent();
+  else if (welcomed) sendAll();
+}
+
+function sendAll(): void {
+  // One frame for each map, since together they may be too large for one.
+  const all = [...known.values()];
+  sendScripts(all.filter((script) => !script.map));
+  for (const script of all) if (script.map) sendScripts([script]);
+}
+
 function sendScripts(loaded: LoadedScript[]): void {
   send({ type: "scripts", document: documentId, since, loaded });
 }
 
 export function watchScripts(realm: Realm): void {
   if (realm === window) {
-    setPreamble(sendUnsent);
-    onWelcome((welcome) => {
-      if (welcome && !welcomed) {
-        // One frame for each map, since together they may be too large for one.
-        const all = [...known.values()];
-        sendScripts(all.filter((script) => !script.map));
-        for (const script of all) if (script.map) sendScripts([script]);
-      }
-      welcomed = !!welcome;
-    });
+    // The first batch is sent before the welcome's listeners run.
+    setPreamble(announce);
+    onWelcome(announce);
   }
+  // Its timing entry comes only once it has loaded, and the hub must never take it for a script to fetch.
+  noteScripts([{ url: realm.location.href.replace(/#.*/, ""), at: since, isDocument: true, fleeting: false }]);
   const observer = new realm.PerformanceObserver((list) => {
     const entries = (list.getEntries() as PerformanceResourceTiming[]).filter(isAppScript);
     const webpack = entries.length > 0 && Object.keys(realm).some((key) => key.startsWith("webpackHotUpdate"));
@@ -54,6 +64,7 @@ export function watchScripts(realm: Realm): void {
         // The performance clock stands still while the machine sleeps.
         at: Math.ceil(now() - realm.performance.now() + startTime),
         size: decodedBodySize || undefined,
+        isDocument: entryType === "navigation",
         fleeting: entryType === "resource" && (webpack || REPLACED_BY_EDITS.test(name)),
       })),
     );

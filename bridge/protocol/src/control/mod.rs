@@ -144,6 +144,8 @@ pub enum Decision {
     Allow,
     Deny,
     Forget,
+    /// Not allowed, and not asked about again while its pages stay open.
+    NotNow,
 }
 
 #[derive(Debug, Serialize, Deserialize)]

@@ -17,6 +17,8 @@ pub struct Status {
     pub sessions: Vec<SessionStatus>,
     pub tabs: Vec<TabStatus>,
     pub pending_origins: Vec<PendingOrigin>,
+    /// Those that still wait, but that the user does not want to be asked about.
+    pub postponed_origins: Vec<PendingOrigin>,
     pub origins: Vec<KnownOrigin>,
     pub assignments: Vec<Assignment>,
     pub settings: SettingsStatus,
@@ -112,6 +114,8 @@ pub struct Assignment {
 #[serde(rename_all = "camelCase")]
 #[cfg_attr(test, derive(ts_rs::TS), ts(export, export_to = "control.ts"))]
 pub struct SettingsStatus {
+    /// While the file cannot be read, the other fields are not what it holds.
+    pub readable: bool,
     pub host_suffixes: Vec<String>,
     pub redact_secrets: bool,
     pub show_panel: bool,
@@ -126,9 +130,20 @@ pub struct ProcessStatus {
     pub command: String,
     pub pid: u32,
     pub running: bool,
+    /// It was asked to stop, and has not ended yet.
+    pub stopping: bool,
+    pub crash: Option<Crash>,
     pub url: Option<String>,
     /// It belongs to a `tabwire run` in a terminal, and outlives the hub.
     pub in_terminal: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+#[cfg_attr(test, derive(ts_rs::TS), ts(export, export_to = "control.ts"))]
+pub struct Crash {
+    pub exit_code: i32,
+    pub last_lines: Vec<String>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

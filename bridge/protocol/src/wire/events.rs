@@ -184,6 +184,8 @@ pub struct HttpEvent {
     #[cfg_attr(test, ts(type = "Record<string, string>"))]
     pub response_headers: BTreeMap<String, String>,
     pub response_body: Option<String>,
+    /// The element whose event led to it, like `button#save`.
+    pub trigger: Option<String>,
     /// The stack of the code that made the request.
     pub caller: Option<String>,
     /// Set when `mock_network` had a hand in it.

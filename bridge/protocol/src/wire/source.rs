@@ -16,12 +16,16 @@ pub struct Scripts {
 }
 
 #[derive(Clone, Debug, Deserialize)]
+#[serde(rename_all = "camelCase")]
 #[cfg_attr(test, derive(ts_rs::TS), ts(export, export_to = "source.ts", optional_fields))]
 pub struct LoadedScript {
     pub url: String,
     pub at: u64,
     /// In bytes, where the browser tells.
     pub size: Option<usize>,
+    /// It is the HTML of the page or of a frame, which may hold inline scripts.
+    #[serde(default)]
+    pub is_document: bool,
     /// A bundle under hot updates: the next edit replaces it on the server, but not in the page.
     pub fleeting: bool,
     /// The source map of code that came through the dev server's socket and has no URL to fetch.

@@ -1,3 +1,5 @@
+use std::sync::Arc;
+
 use super::scan::{Item, WrittenRule, scan};
 use crate::code::{Code, Original};
 
@@ -6,7 +8,7 @@ pub struct WrittenSheet {
     pub entry: Original,
     pub rules: Vec<(WrittenRule, Original)>,
     /// Set when the rules are those of the served text, and not of its originals.
-    pub map: Option<Code>,
+    pub map: Option<Arc<Code>>,
     /// Whether it takes rules from files that could not be read.
     pub is_partial: bool,
 }
@@ -21,7 +23,7 @@ impl WrittenSheet {
         Self { entry, rules, map: None, is_partial: false }
     }
 
-    pub fn mapped(text: &str, map: Code) -> Self {
+    pub fn mapped(text: &str, map: Arc<Code>) -> Self {
         Self { map: Some(map), ..Self::single(Original::new(String::new(), None), scan(text)) }
     }
 }

@@ -12,7 +12,7 @@ use tabwire_redact::text;
 
 use super::http::{Request, header_text};
 use crate::{
-    registry::{NewTab, Origin, Registry, Route, Tab},
+    registry::{NewTab, Origin, RELOAD_TIME, Registry, Route, Tab},
     services::Hub,
 };
 
@@ -90,6 +90,17 @@ impl PageAdmission {
                 return false;
             }
         }
+    }
+
+    /// For a page that went while it waited. The user's prompt goes with it.
+    pub fn withdraw(&self) {
+        self.hub.registry().stop_asking_soon(&self.origin);
+        self.hub.status_changed();
+        let hub = self.hub.clone();
+        tokio::spawn(async move {
+            tokio::time::sleep(RELOAD_TIME).await;
+            hub.status_changed();
+        });
     }
 
     /// The tab that the document continues, else a new one.

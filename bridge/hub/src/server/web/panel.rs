@@ -85,7 +85,7 @@ fn check_permission(hub: &Hub, tab: &Tab) -> Result<()> {
         sessions => sessions.iter().any(|session| registry.counts_as_local(Some(session), origin)),
     };
     ensure!(
-        is_local || registry.settings.message_origins.contains(origin),
+        is_local || registry.may_send_messages(origin),
         "{origin} may not send messages to agents. Allow its messages in Tabwire's window, or run `tabwire origins messages {origin}`, then send this again."
     );
     Ok(())

@@ -80,10 +80,14 @@ async fn hello(socket: &mut Socket) -> Option<Hello> {
 async fn serve_page(mut admission: PageAdmission, socket: &mut Socket) -> Option<()> {
     let Hello { url, tabwire: mut identity } = tokio::time::timeout(HELLO_TIME, hello(socket)).await.ok()??;
     let skew = identity.as_mut().map(to_hub_time).unwrap_or_default();
-    tokio::select! {
-        approved = admission.wait_for_approval(identity.as_ref()) => approved.then_some(())?,
-        () = async { while next_frame(socket).await.is_some() {} } => return None,
+    let approved = tokio::select! {
+        approved = admission.wait_for_approval(identity.as_ref()) => Some(approved),
+        () = async { while next_frame(socket).await.is_some() {} } => None,
+    };
+    if approved.is_none() {
+        admission.withdraw();
     }
+    approved?.then_some(())?;
     let hub = admission.hub.clone();
     let closed = hub.stopping.child_token();
     let (link, outgoing) = Link::new(closed.clone(), skew);

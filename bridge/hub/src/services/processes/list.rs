@@ -55,6 +55,8 @@ impl Processes {
 
     /// The whole tree is gone when this returns.
     pub async fn stop(&self, process: &DevProcess) -> Result<()> {
+        process.stop_asked.cancel();
+        self.core.status_changed();
         process.end().await?;
         self.proxies.close(process).await;
         Ok(())
@@ -127,9 +129,11 @@ impl Processes {
     }
 
     pub(super) fn set_ended(&self, process: &Arc<DevProcess>, exit_code: Option<i32>) {
-        process.view.send_modify(|view| (view.has_ended, view.exit_code) = (true, exit_code));
         let was_stopped = process.stop_asked.is_cancelled();
         let crashed = exit_code.is_some_and(|code| !REQUESTED_EXITS.contains(&code)) && !was_stopped;
+        process
+            .view
+            .send_modify(|view| (view.has_ended, view.exit_code, view.has_crashed) = (true, exit_code, crashed));
         process.log.ended(exit_code, crashed);
         self.proxies.close_later(process, crashed || (process.owned.is_some() && was_stopped));
         self.core.status_changed();

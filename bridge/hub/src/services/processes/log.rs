@@ -38,6 +38,15 @@ impl Log {
         self.output.lock()
     }
 
+    pub fn last_lines(&self, count: usize) -> Vec<String> {
+        let output = self.output();
+        let lines = output.lines();
+        lines[lines.len().saturating_sub(count)..]
+            .iter()
+            .map(|(_, line)| tabwire_redact::text::cut(line, 300).into())
+            .collect()
+    }
+
     pub fn print(&self, lines: Vec<Line>) {
         for line in lines {
             let text = self.redacted(&line);

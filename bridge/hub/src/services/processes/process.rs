@@ -7,7 +7,7 @@ use std::{
 };
 
 use anyhow::{Result, ensure};
-use tabwire_protocol::control::ProcessStatus;
+use tabwire_protocol::control::{Crash, ProcessStatus};
 use tabwire_redact::text::quote;
 use tabwire_supervisor::{Process, Script};
 use tokio::sync::watch;
@@ -18,6 +18,7 @@ use crate::registry::Session;
 
 /// A terminal's command gets the same grace, and then needs time to say that it has ended.
 const STOP_LIMIT: Duration = Duration::from_secs(20);
+const CRASH_LINES: usize = 8;
 
 pub struct DevProcess {
     pub id: String,
@@ -41,6 +42,8 @@ pub struct View {
     pub proxy: Option<Result<String, String>>,
     pub has_ended: bool,
     pub exit_code: Option<i32>,
+    /// It ended with a failure that nobody had asked for.
+    pub has_crashed: bool,
 }
 
 impl DevProcess {
@@ -73,6 +76,11 @@ impl DevProcess {
             command: self.command.clone(),
             pid: self.pid,
             running: !view.has_ended,
+            stopping: !view.has_ended && self.stop_asked.is_cancelled(),
+            crash: view
+                .exit_code
+                .filter(|_| view.has_crashed)
+                .map(|exit_code| Crash { exit_code, last_lines: self.log.last_lines(CRASH_LINES) }),
             url: view.url,
             in_terminal: self.owned.is_none(),
         }

@@ -81,7 +81,8 @@ impl Call {
 
     /// The origins that wait for approval and could reach this session.
     pub fn pending_origins(&self) -> Vec<String> {
-        let mut pending = self.hub.registry().pending_origins();
+        let registry = self.hub.registry();
+        let mut pending = [registry.pending_origins(), registry.postponed_origins()].concat();
         pending.retain(|pending| pending.sessions.is_empty() || pending.sessions.contains(&self.session.name));
         pending.into_iter().map(|pending| pending.origin).collect()
     }

@@ -44,8 +44,12 @@ pub async fn lines(lookup: &mut Lookup, origin: &str, entries: &[Arc<Entry>], ca
         let times = if count > 1 { format!(" ({count} times)") } else { String::new() };
         let request = if let Event::Http(request) = &entry.event { Some(request) } else { None };
         let cause = request.and_then(|request| causes.of(request));
-        let place = if cause.is_some_and(NetworkCause::is_cors) { None } else { lookup.blame(entry).await };
-        let from = place.map(|place| format!("  from {}", place::with_text(&place)));
+        let place = if cause.is_some_and(NetworkCause::is_cors) {
+            None
+        } else {
+            place::made_by(lookup, entry, place::with_text).await
+        };
+        let from = place.map(|place| format!("  from {place}"));
         lines.push(format!("{headline}{times}{}", from.unwrap_or_default()));
         if let Event::Console(ConsoleEvent { component: Some(component), .. }) = &entry.event {
             lines.push(format!("  in {}", cut(component, COMPONENT_BYTES)));

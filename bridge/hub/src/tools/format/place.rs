@@ -1,15 +1,21 @@
 //! Files, lines and stacks.
 
+use tabwire_journal::Entry;
+use tabwire_protocol::wire::events::Event;
 use tabwire_redact::text::{cut, one_line};
-use tabwire_sources::{AppStack, Doubt, Place};
+use tabwire_sources::{AppStack, Blame, Doubt, Lookup, Place};
 
 const LINE_TEXT_BYTES: usize = 140;
+const URL_BYTES: usize = 120;
 const FUNCTION_BYTES: usize = 60;
 
 /// Like `src/App.tsx:12`, or the file alone and why.
 pub fn short(place: &Place) -> String {
-    // A script inside the document at a site's root has no path.
-    let file = if place.file.is_empty() { "/" } else { &place.file };
+    let file = &place.file;
+    if place.is_served_page {
+        let line = place.line.map(|line| format!(", line {line} of its HTML")).unwrap_or_default();
+        return format!("served page {}{line}", one_line(&cut(file, URL_BYTES)));
+    }
     let why = match place.line {
         Ok(line) => return format!("{file}:{line}"),
         Err(Doubt::Unknown) => "line unknown",
@@ -27,6 +33,17 @@ pub fn with_text(place: &Place) -> String {
     match &place.text {
         Some(text) => format!("{} `{}`", short(place), one_line(&cut(text, LINE_TEXT_BYTES))),
         None => short(place),
+    }
+}
+
+/// What made an entry: like ``src/api.ts:4 `return fetch(url);` < src/Basket.tsx:31``, with `innermost` wording the
+/// first place. For a request that no line of the app made, the element that it was made for.
+pub async fn made_by(lookup: &mut Lookup, entry: &Entry, innermost: fn(&Place) -> String) -> Option<String> {
+    match (lookup.blame(entry).await, &entry.event) {
+        (Some(Blame { place, caller: Some(caller) }), _) => Some(format!("{} < {}", innermost(&place), short(&caller))),
+        (Some(Blame { place, .. }), _) => Some(innermost(&place)),
+        (None, Event::Http(request)) => request.trigger.as_deref().map(|element| one_line(element).into()),
+        (None, _) => None,
     }
 }
 
@@ -50,7 +67,7 @@ mod tests {
 
     #[test]
     fn a_stack_quotes_only_its_first_line_and_says_why_one_is_missing() {
-        let place = |line| Place { file: "src/a.ts".into(), line, text: Some("run()".into()) };
+        let place = |line| Place { file: "src/a.ts".into(), line, text: Some("run()".into()), is_served_page: false };
         let frames = vec![("save".into(), place(Ok(3))), (String::new(), place(Err(Doubt::Unknown)))];
         assert_eq!(
             stack(&AppStack { frames, folded: 2 }),

@@ -107,7 +107,7 @@ async fn render(lookup: &mut Lookup, ts: u64, log: &ConsoleEvent) -> Value {
 async fn origin(lookup: &mut Lookup, entry: &Entry, log: &ConsoleEvent) -> Option<String> {
     let origin = match &log.component {
         Some(component) => format!("in {}", quote(component, 400)),
-        None if log.stack.is_none() => format!("from {}", place::with_text(&lookup.blame(entry).await?)),
+        None if log.stack.is_none() => format!("from {}", place::with_text(&lookup.blame(entry).await?.place)),
         None => return None,
     };
     Some(format!("{} {origin}", quote(&printed(&log.args), 40)))

@@ -75,9 +75,9 @@ impl Tool for GetNetworkRequests {
             }
             if page.wants_place(entry.is_failure())
                 && !cause.is_some_and(NetworkCause::is_cors)
-                && let Some(place) = lookup.blame(entry).await
+                && let Some(place) = place::made_by(&mut lookup, entry, place::with_text).await
             {
-                let note = format!("{} from {}", timeline::target(http, tab.origin.as_str()), place::with_text(&place));
+                let note = format!("{} from {place}", timeline::target(http, tab.origin.as_str()));
                 notes.extend((!notes.contains(&note)).then_some(note));
             }
         }

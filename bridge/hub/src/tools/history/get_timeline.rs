@@ -105,7 +105,9 @@ async fn listing(call: &Call, tab: Option<&Tab>, entries: &[Arc<Entry>], limit: 
         let mut line = timeline::of(entry, origin);
         if let Some(lookup) = lookup.as_mut().filter(|_| entry.is_failure() && places_left > 0) {
             places_left -= 1;
-            line.extend(lookup.blame(entry).await.map(|place| format!("  from {}", one_line(&place::short(&place)))));
+            line.extend(
+                place::made_by(lookup, entry, place::short).await.map(|cause| format!("  from {}", one_line(&cause))),
+            );
         }
         let line = redactor.text(&line).into_owned();
         if !budget.take(line.len() + TIME_BYTES) {
