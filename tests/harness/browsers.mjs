@@ -39,7 +39,7 @@ export function plainChromium(profile, url, flags = []) {
 }
 
 /** Nothing but the page: no first-run tabs, and no traffic of Firefox's own. */
-const FIREFOX_PREFERENCES = {
+export const FIREFOX_PREFERENCES = {
   "browser.aboutwelcome.enabled": false,
   "browser.shell.checkDefaultBrowser": false,
   "browser.startup.homepage_override.mstone": "ignore",
@@ -50,19 +50,29 @@ const FIREFOX_PREFERENCES = {
   "termsofuse.bypassNotification": true,
 };
 
+export const firefoxPath = () => findProgram("FIREFOX", ["firefox-esr", "firefox"]);
+
 function plainFirefox(profile, url) {
   const preferences = Object.entries(FIREFOX_PREFERENCES).map(
     (pair) => `user_pref(${pair.map((part) => JSON.stringify(part))});`,
   );
   writeFileSync(join(profile, "user.js"), preferences.join("\n"));
-  return [findProgram("FIREFOX", ["firefox-esr", "firefox"]), ["--headless", "--no-remote", "--profile", profile, url]];
+  return [firefoxPath(), ["--headless", "--no-remote", "--profile", profile, url]];
 }
 
-function plainWebKit(_, url) {
+export function miniBrowserPath() {
   const installed = readdirSync("/usr/lib").map((folder) => join("/usr/lib", folder, "webkit2gtk-4.1/MiniBrowser"));
   const program = process.env.MINIBROWSER ?? installed.find(existsSync);
   if (!program) throw new Error("Install WebKitGTK 4.1, or set MINIBROWSER to the path of its MiniBrowser.");
-  return [program, [url]];
+  return program;
+}
+
+const plainWebKit = (_, url) => [miniBrowserPath(), [url]];
+
+/** Starts an X server that ends with the world, and resolves to its `DISPLAY`. */
+export async function startDisplay(world) {
+  const screen = world.spawn("Xvfb", ["-displayfd", "1", "-screen", "0", "1280x900x24", "-nolisten", "tcp"]);
+  return `:${(await lineMatching(screen.stdout, /(\d+)\n/))[1]}`;
 }
 
 /** For each engine, the command line that opens a URL. WebKit's needs a display. */

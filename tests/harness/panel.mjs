@@ -1,11 +1,29 @@
 // Uses the in-page panel as a person does, with the real mouse and keyboard. Its shadow root is closed, so the
-// browser's debugging protocol finds where its parts are.
+// browser's debugging protocol finds where its parts are, or else a script in the page keeps the root.
 import { eventually } from "./waiting.mjs";
 
 /** Put this in a page: the panel is otherwise off under a driver. */
 export const PANEL_ON = "<script>window.TABWIRE_PANEL = true</script>";
 
-/** `page` is a Playwright page that holds `PANEL_ON`. Parts are named by their accessible label. */
+/** Put this in a page that `drivenPanelOf` is for. */
+export const PANEL_ROOT_KEPT = `<script>{
+  window.TABWIRE_PANEL = true;
+  const attach = Element.prototype.attachShadow;
+  Element.prototype.attachShadow = function (options) {
+    const root = attach.call(this, options);
+    if (this.localName === "tabwire-ui") window.panelRoot = root;
+    return root;
+  };
+}</script>`;
+
+/** `page` is one of `DRIVERS`, in any engine. */
+export function drivenPanelOf(page) {
+  const inside = (work, argument = null) =>
+    page.evaluate(new Function("argument", `return (${work})(window.panelRoot, argument)`), argument);
+  return controlsOf(page, inside);
+}
+
+/** `page` is a Playwright page that holds `PANEL_ON`. */
 export async function panelOf(page) {
   const debug = await page.context().newCDPSession(page);
 
@@ -24,6 +42,11 @@ export async function panelOf(page) {
     return call.result.value;
   }
 
+  return controlsOf(page, inside);
+}
+
+/** Parts are named by their accessible label. */
+async function controlsOf(page, inside) {
   const shownBox = (root, css) => {
     const part = root.querySelector(css);
     if (!part?.checkVisibility()) throw new Error(`The panel shows no ${css}`);
@@ -36,6 +59,9 @@ export async function panelOf(page) {
     /** The rectangle of a part, by CSS, once it shows. */
     box: (css) => eventually(() => inside(shownBox, css)),
     centre: async (label) => centreOf(await panel.box(`[aria-label="${label}"]`)),
+    centreInApp: async (selector) =>
+      centreOf(await page.evaluate((css) => document.querySelector(css).getBoundingClientRect().toJSON(), selector)),
+    draft: () => inside((root) => root.querySelector("textarea").value),
     press: async (label) => page.mouse.click(...(await panel.centre(label))),
     /** Resolves to the visible text of a part once it matches. */
     shows: (pattern, css = "[popover]") =>
@@ -58,7 +84,7 @@ export async function panelOf(page) {
     /** Points at the app's element with a tool: "Pick an element" or "Design alternatives". */
     async pick(selector, tool = "Pick an element") {
       await panel.press(tool);
-      await page.mouse.click(...centreOf(await page.locator(selector).boundingBox()));
+      await page.mouse.click(...(await panel.centreInApp(selector)));
       await panel.box(tool === "Pick an element" ? ".chip code" : ".design");
     },
     /** Attaches a sketch of one pen stroke. */
