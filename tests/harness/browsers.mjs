@@ -69,6 +69,11 @@ export function miniBrowserPath() {
 
 const plainWebKit = (_, url) => [miniBrowserPath(), [url]];
 
+/** The variables that keep a browser away from the user's profile and desktop. */
+export function ownHome(world) {
+  return { HOME: mkdtempSync(join(world.folder, "profile-")), DBUS_SESSION_BUS_ADDRESS: "disabled:" };
+}
+
 /** Starts an X server that ends with the world, and resolves to its `DISPLAY`. */
 export async function startDisplay(world) {
   const screen = world.spawn("Xvfb", ["-displayfd", "1", "-screen", "0", "1280x900x24", "-nolisten", "tcp"]);
@@ -80,10 +85,7 @@ export const PLAIN_BROWSERS = { Chromium: plainChromium, Firefox: plainFirefox, 
 
 /** Opens `url` in an engine, with a profile and if need be a display of its own, until the world ends. */
 export async function openBrowser(world, engine, url) {
-  const env = { HOME: mkdtempSync(join(world.folder, "profile-")), DBUS_SESSION_BUS_ADDRESS: "disabled:" };
-  if (engine === "WebKit") {
-    const screen = world.spawn("Xvfb", ["-displayfd", "1", "-screen", "0", "1280x900x24", "-nolisten", "tcp"]);
-    env.DISPLAY = `:${(await lineMatching(screen.stdout, /(\d+)\n/))[1]}`;
-  }
+  const env = ownHome(world);
+  if (engine === "WebKit") env.DISPLAY = await startDisplay(world);
   world.spawn(...PLAIN_BROWSERS[engine](env.HOME, url), { env, stdio: "ignore" });
 }

@@ -1,5 +1,5 @@
 // A real keyboard and pointer in each engine. A driver's pages have the part of Puppeteer's interface that tests need.
-import { mkdirSync, mkdtempSync, writeFileSync } from "node:fs";
+import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import {
   CHROMIUM_FLAGS,
@@ -7,6 +7,7 @@ import {
   FIREFOX_PREFERENCES,
   firefoxPath,
   miniBrowserPath,
+  ownHome,
   startDisplay,
 } from "./browsers.mjs";
 import { startWebDriver } from "./webdriver.mjs";
@@ -25,10 +26,6 @@ const WEBDRIVER_KEYS = {
   ArrowRight: "\uE014",
   ArrowDown: "\uE015",
 };
-
-function ownHome(world) {
-  return { HOME: mkdtempSync(join(world.folder, "profile-")), DBUS_SESSION_BUS_ADDRESS: "disabled:" };
-}
 
 async function drivePuppeteer(world, options) {
   const { default: puppeteer } = await import("puppeteer-core");

@@ -5,7 +5,7 @@ import { drivenPanelOf, PANEL_ROOT_KEPT } from "./panel.mjs";
 import { eventually } from "./waiting.mjs";
 
 /** `define` gets `{engine, openPanel}`. Each page has an origin, and so a thread, of its own. */
-export function inEachEngine(world, define) {
+export function panelInEachEngine(world, define) {
   for (const [engine, startBrowser] of Object.entries(DRIVERS)) {
     describe(engine, () => {
       let browser;

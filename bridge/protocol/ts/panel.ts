@@ -14,7 +14,7 @@ export type Design = { step: DesignStep, element: PickedElement,
  */
 showing?: Showing, };
 
-export type DesignStep = "request" | "chat" | "accept";
+export type DesignStep = "request" | "chat" | "accept" | "end" | "hide";
 
 /**
  * One bubble of the thread.
@@ -29,7 +29,7 @@ export type NoteState = "sent" | "read" | "answered" | "reply";
 
 export type PanelRequest = { "kind": "watch" } | { "kind": "send", message: UserMessage, };
 
-export type PanelUpdate = { "kind": "thread", notes: Array<Note>, } | { "kind": "refused", id: string, reason: string, };
+export type PanelUpdate = { "kind": "thread", notes: Array<Note>, } | { "kind": "stored", id: string, } | { "kind": "deferred", id: string, reason: string, } | { "kind": "refused", id: string, reason: string, };
 
 export type PickedElement = { 
 /**

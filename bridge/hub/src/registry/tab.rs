@@ -34,6 +34,8 @@ pub struct Tab {
     pub action_lock: Arc<tokio::sync::Mutex<()>>,
     /// The project of the last agent that saw it, whose next agent gets the messages sent in between.
     pub last_project: Mutex<Option<PathBuf>>,
+    /// The session whose design alternatives wait for the user's choice here.
+    pub offered_by: Mutex<Option<String>>,
     route: Mutex<Route>,
     /// The times of its latest pause, which has no end while it lasts.
     pause: Mutex<Range<u64>>,
@@ -53,7 +55,7 @@ pub struct Page {
 impl Tab {
     pub fn new(id: String, origin: Origin, route: Route, capabilities: Capabilities, user_agent: String) -> Self {
         let page = watch::Sender::new(Page { document: None, presence: Presence::default(), since: Instant::now() });
-        let (action_lock, last_project, pause) = Default::default();
+        let (action_lock, last_project, offered_by, pause) = Default::default();
         Self {
             id,
             origin,
@@ -62,6 +64,7 @@ impl Tab {
             history_lost_until: None,
             action_lock,
             last_project,
+            offered_by,
             route: route.into(),
             pause,
             page,

@@ -7,9 +7,9 @@ import { now, quietly } from "./native";
 const handlers = new Map<string, Handlers[keyof Handlers]>();
 
 let importCommands: (() => Promise<{ commands: Partial<Handlers> }>) | undefined;
-let commandListener: ((action: string) => (() => void) | undefined) | undefined;
+let commandListener: ((action: keyof Handlers) => Promise<() => void> | undefined) | undefined;
 
-/** Listens for each command as it starts, and what it returns is called at the end. */
+/** Listens for each command, which starts once its promise resolves. The function that it resolves to runs at the end. */
 export function onCommand(listener: typeof commandListener): void {
   commandListener = listener;
 }
@@ -30,7 +30,8 @@ export async function loadLazyCommands(): Promise<void> {
 /** A command that the hub has given up on never runs late. */
 export async function runCommand({ id, action, args, session, expires }: Command): Promise<CommandResult> {
   if (now() >= expires) return { commandId: id, ok: false, expiredAt: now() };
-  const ended = quietly(() => commandListener?.(action));
+  const starting = commandListener?.(action as keyof Handlers);
+  const ended = starting && (await starting.catch(() => undefined));
   try {
     if (!handlers.has(action)) await loadLazyCommands();
     if (now() >= expires) return { commandId: id, ok: false, expiredAt: now() };

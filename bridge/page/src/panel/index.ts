@@ -4,8 +4,9 @@ import type { ShowCommand } from "@wire/panel";
 import { onCommand } from "../core/commands";
 import type { Feature } from "../core/feature";
 import { onPanelUpdate, onWelcome } from "../core/link";
-import { quietly } from "../core/native";
+import { parse, quietly } from "../core/native";
 import type { PanelIndicator } from "./contract";
+import { holdEarlyKeys, interceptEarlyKey } from "./early-keys";
 
 const SAVED_KEY = "__tabwire_panel";
 const INPUT_EVENTS =
@@ -36,7 +37,7 @@ function refresh(): void {
   if (document.readyState === "loading" || whyOff()) return;
   loading ??= loadIndicator();
   // `show_user` reports the error.
-  loading.catch(() => {});
+  loading.catch(() => (loading = undefined));
 }
 
 /** As with the tab's handoff, the state is in sessionStorage only between two documents. */
@@ -44,6 +45,7 @@ function takeSaved(): void {
   quietly(() => {
     saved = sessionStorage.getItem(SAVED_KEY) ?? undefined;
     sessionStorage.removeItem(SAVED_KEY);
+    if (saved && !indicator && parse(saved).isWriting) holdEarlyKeys();
   });
 }
 
@@ -51,11 +53,16 @@ function leaveSaved(): void {
   for (const json of indicator?.save() ?? [saved]) if (json) quietly(() => sessionStorage.setItem(SAVED_KEY, json));
 }
 
+function intercept(event: Event): void {
+  interceptEarlyKey(event);
+  if (!event.cancelBubble) indicator?.intercept(event);
+}
+
 export const panel: Feature = {
   install(realm) {
-    if (realm !== window) return;
     // Only a listener that is older than the app's can keep an event from all of them.
-    for (const type of INPUT_EVENTS.split(" ")) addEventListener(type, (event) => indicator?.intercept(event), true);
+    for (const type of INPUT_EVENTS.split(" ")) realm.addEventListener(type, intercept, true);
+    if (realm !== window) return;
     takeSaved();
     addEventListener("pageshow", (event) => event.persisted && takeSaved());
     addEventListener("pagehide", leaveSaved);

@@ -10,7 +10,7 @@ use super::{reading::Markup, source::Owner};
 pub enum PanelRequest {
     /// Asks for the thread, now and after each change.
     Watch,
-    /// Is answered with a thread that holds the message, or with a refusal.
+    /// Is answered with `Stored`, `Deferred` or `Refused`. A page sends its next message only after that.
     Send { message: Box<UserMessage> },
 }
 
@@ -70,6 +70,10 @@ pub enum DesignStep {
     Request,
     Chat,
     Accept,
+    /// The user ended the design without accepting an alternative.
+    End,
+    /// The user hid the panel, which keeps the design.
+    Hide,
 }
 
 #[derive(Debug, Deserialize)]
@@ -86,8 +90,21 @@ pub struct Showing {
 #[serde(tag = "kind", rename_all = "camelCase")]
 #[cfg_attr(test, derive(ts_rs::TS), ts(export, export_to = "panel.ts"))]
 pub enum PanelUpdate {
-    Thread { notes: Vec<Note> },
-    Refused { id: String, reason: String },
+    Thread {
+        notes: Vec<Note>,
+    },
+    Stored {
+        id: String,
+    },
+    /// The hub cannot store the message yet, and the page is to try again.
+    Deferred {
+        id: String,
+        reason: String,
+    },
+    Refused {
+        id: String,
+        reason: String,
+    },
 }
 
 /// One bubble of the thread.

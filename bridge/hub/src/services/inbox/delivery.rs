@@ -38,9 +38,9 @@ mod tests {
         let open = || Inbox::open(&Home::open(folder.path()).unwrap(), DiskQueue::default());
         let inbox = open();
         inbox.add(message("http://a.test", 0)).await.unwrap();
-        let delivery = Delivery::new(&inbox, inbox.take(&[0], |_| true));
+        let delivery = Delivery::new(&inbox, inbox.take(&[0], "agent", |_| true));
         assert_eq!((inbox.waiting().len(), open().waiting().len()), (0, 1));
         drop(delivery);
-        assert_eq!(inbox.take(&[0], |_| true)[0].1.contents.lines, ["line 0"]);
+        assert_eq!(inbox.take(&[0], "agent", |_| true)[0].1.contents.lines, ["line 0"]);
     }
 }

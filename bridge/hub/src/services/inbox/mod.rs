@@ -3,11 +3,13 @@
 mod address;
 mod delivery;
 mod markup;
+mod questions;
 mod store;
 
 pub use self::{
     address::Address,
     delivery::Delivery,
     markup::{Sanitised, sanitise},
+    questions::Question,
     store::{Contents, Image, Inbox, StoredMessage},
 };

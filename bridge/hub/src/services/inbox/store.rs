@@ -17,7 +17,10 @@ use tabwire_protocol::{
 };
 use tokio::sync::watch;
 
-use super::address::Address;
+use super::{
+    address::Address,
+    questions::{Question, Receipt},
+};
 use crate::{
     registry::{Registry, Session},
     services::{disk_queue::DiskQueue, files::write_atomically},
@@ -25,7 +28,7 @@ use crate::{
 
 const FOLDER: &str = "inbox";
 const FORMAT: u32 = 1;
-const WAITING_PER_ORIGIN: usize = 50;
+const WAITING_PER_ORIGIN: usize = 200;
 const WAITING_BYTES: usize = 64 << 20;
 /// Messages that no longer wait are kept only for the panel to show.
 const SETTLED_KEPT: usize = 200;
@@ -56,6 +59,9 @@ pub struct StoredMessage {
     note: Note,
     /// Emptied on delivery.
     pub contents: Contents,
+    /// Absent until the message is read. A hub that does not know the field ignores it, so the format is the same.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    receipt: Option<Receipt>,
 }
 
 /// What the agent gets: redacted, with the page's words quoted.
@@ -76,7 +82,7 @@ pub struct Image {
 
 impl StoredMessage {
     pub fn new(address: Address, note: Note, contents: Contents) -> Self {
-        Self { version: FORMAT, ts: clock::now(), address, note, contents }
+        Self { version: FORMAT, ts: clock::now(), address, note, contents, receipt: None }
     }
 
     fn waits(&self) -> bool {
@@ -138,7 +144,7 @@ impl Inbox {
             let size = |held: &StoredMessage| held.contents.text_bytes() + held.contents.image_bytes();
             ensure!(
                 count < WAITING_PER_ORIGIN && waiting().map(size).sum::<usize>() + size(&message) <= WAITING_BYTES,
-                "The inbox is full. Have an agent read its messages, or run `tabwire inbox`, then send this again."
+                "The inbox is full. Have an agent read its messages, or run `tabwire inbox`."
             );
         }
         let number = all.next_number;
@@ -165,7 +171,12 @@ impl Inbox {
 
     /// Hands over those of the messages that still wait, in order, for as long as `has_room` says. Nobody else gets them.
     /// On disk they wait until [`Self::confirm`], so a hub that dies in between repeats them and loses none.
-    pub fn take(&self, numbers: &[u64], mut has_room: impl FnMut(&Contents) -> bool) -> Vec<(u64, StoredMessage)> {
+    pub fn take(
+        &self,
+        numbers: &[u64],
+        reader: &str,
+        mut has_room: impl FnMut(&Contents) -> bool,
+    ) -> Vec<(u64, StoredMessage)> {
         let mut all = self.all.lock();
         let mut taken = Vec::new();
         for number in numbers {
@@ -174,7 +185,9 @@ impl Inbox {
                 break;
             }
             let contents = std::mem::take(&mut message.contents);
+            let receipt = Receipt { reader: reader.into(), ts: clock::now(), tab: contents.tab.clone() };
             taken.push((*number, StoredMessage { contents, ..message.clone() }));
+            message.receipt = Some(receipt);
             message.note.state = NoteState::Read;
         }
         taken
@@ -197,16 +210,30 @@ impl Inbox {
         self.changes.send_replace(());
     }
 
-    pub fn mark_answered(self: &Arc<Self>, address: &Address) {
+    /// The messages that the session has read lately, newest first.
+    pub fn questions_to(&self, registry: &Registry, session: &Session) -> Vec<Question> {
+        let mut questions = Vec::new();
+        for StoredMessage { address, note, receipt, .. } in self.all.lock().messages.values().rev() {
+            if let Some(receipt) = receipt.as_ref().filter(|receipt| receipt.invites_answer(registry, session, address))
+            {
+                let is_answered = note.state == NoteState::Answered;
+                questions.push(Question { tab: receipt.tab.clone(), address: address.clone(), is_answered });
+            }
+        }
+        questions
+    }
+
+    pub fn mark_answered(self: &Arc<Self>, address: &Address, session: &Session) {
         for (number, message) in &mut self.all.lock().messages {
-            if message.note.state == NoteState::Read && message.address.shares_thread_with(address) {
+            let is_own = message.receipt.as_ref().is_none_or(|receipt| receipt.may_be_of(session));
+            if is_own && message.note.state == NoteState::Read && message.address.shares_thread_with(address) {
                 message.note.state = NoteState::Answered;
                 self.save_settled(*number, message);
             }
         }
     }
 
-    /// The latest notes, oldest first. It has all that wait, since a page knows by that that they arrived.
+    /// The latest notes, oldest first. It has all that wait, however many.
     pub fn thread(&self, address: &Address) -> Vec<Note> {
         let all = self.all.lock();
         let messages: Vec<_> = all.messages.values().filter(|held| held.address.shares_thread_with(address)).collect();
@@ -285,7 +312,7 @@ pub(super) mod tests {
 
     async fn take_all(inbox: &Arc<Inbox>) -> Vec<String> {
         let numbers: Vec<_> = inbox.waiting().into_iter().map(|(number, _)| number).collect();
-        let taken = inbox.take(&numbers, |_| true);
+        let taken = inbox.take(&numbers, "agent", |_| true);
         numbers.iter().for_each(|number| inbox.confirm(*number));
         inbox.disk.flush().await;
         taken.into_iter().flat_map(|(_, message)| message.contents.lines).collect()

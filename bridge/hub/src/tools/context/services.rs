@@ -4,10 +4,7 @@ use std::{path::PathBuf, sync::Arc};
 
 use anyhow::{Context, Result};
 use tabwire_journal::{Entry, Journal, Source};
-use tabwire_protocol::{
-    clock,
-    wire::{events::Event, panel::Note},
-};
+use tabwire_protocol::{clock, wire::events::Event};
 use tabwire_redact::Redactor;
 use tabwire_sources::Lookup;
 
@@ -17,7 +14,6 @@ use crate::{
     services::{
         Evaluations, Snapshots,
         files::write_atomically,
-        inbox::{Address, Contents, Delivery, StoredMessage},
         processes::Processes,
         proxies::{Proxies, is_hidden},
     },
@@ -89,39 +85,6 @@ impl Call {
 
     pub fn settings_problem(&self) -> Option<String> {
         self.hub.registry().settings_problem.clone()
-    }
-
-    /// Waits for messages from the user, and takes those that `new_room` lets one reply hold.
-    /// They count as read once the reply has been sent.
-    pub async fn take_messages<Room: FnMut(&Contents) -> bool>(
-        &self,
-        new_room: impl Fn() -> Room,
-    ) -> Vec<StoredMessage> {
-        let inbox = &self.hub.inbox;
-        let (mut changes, mut rules) = (inbox.changes(), self.hub.rule_changes());
-        loop {
-            let waiting = inbox.waiting_for(&self.hub.registry(), &self.session);
-            let taken = inbox.take(&waiting, new_room());
-            if !taken.is_empty() {
-                *self.delivery.lock() = Some(Delivery::new(inbox, taken.clone()));
-                return taken.into_iter().map(|(_, message)| message).collect();
-            }
-            tokio::select! {
-                _ = changes.changed() => {}
-                _ = rules.changed() => {}
-            }
-        }
-    }
-
-    /// Marks the tab's thread as answered, and adds the reply to it.
-    /// The thread is the hub's, so that a reply outlives the reload which the agent's next edit causes.
-    pub async fn answer_user(&self, tab: &Tab, reply: Option<Note>) -> Result<()> {
-        let address = Address::of(&self.hub.registry(), tab);
-        self.hub.inbox.mark_answered(&address);
-        if let Some(note) = reply {
-            self.hub.inbox.add(StoredMessage::new(address, note, Contents::default())).await?;
-        }
-        Ok(())
     }
 
     /// Writes an owner-only file in the home's `exports`. `contents` runs off the async workers.

@@ -37,12 +37,17 @@ impl Call {
         if tab.document().is_none() {
             bail!("{} {}", self.closed_notice(&tab), self.why_no_tab());
         }
+        self.lock_for_action(&tab).await?;
+        Ok(tab)
+    }
+
+    pub(super) async fn lock_for_action(&self, tab: &Tab) -> Result<()> {
         if self.tool.effect != Effect::Reads && self.action_lock.lock().is_none() {
             let guard = tokio::time::timeout(ANSWER_TIME, tab.action_lock.clone().lock_owned()).await.ok();
             *self.action_lock.lock() =
                 Some(guard.context("The tab is still busy with another action. Try again when it ends.")?);
         }
-        Ok(tab)
+        Ok(())
     }
 
     /// The tab whose journal the call is for, with all that it has logged so far. It may have closed.
@@ -98,8 +103,12 @@ impl Call {
 
     /// After a hub restart, waits for the tab that the session was using, so that no call lands in another.
     pub async fn wait_for_reconnecting_tabs(&self) {
-        let Some(deadline) = self.session.awaiting_tabs_until.filter(|until| until.elapsed().is_zero()) else { return };
         let expected = self.wanted_tab.clone().or_else(|| Some(self.session.last_tab.lock().as_ref()?.0.clone()));
+        self.wait_for_reconnecting_tab(expected).await;
+    }
+
+    pub(super) async fn wait_for_reconnecting_tab(&self, expected: Option<String>) {
+        let Some(deadline) = self.session.awaiting_tabs_until.filter(|until| until.elapsed().is_zero()) else { return };
         let has_returned = || {
             // A tab that cannot keep its id may be the expected one under another.
             let will_do = |tab: &Arc<Tab>| expected.is_none() || !tab.capabilities.survives_reload;

@@ -30,10 +30,16 @@ impl Tool for GetUserMessages {
 
     async fn run(self, call: &Call) -> anyhow::Result<Reply> {
         let wait = Duration::from_millis(self.wait).min(call.time_left());
-        Ok(match tokio::time::timeout(wait, call.take_messages(room_in_one_reply)).await {
-            Ok(messages) => reply(messages),
-            Err(_) => Reply::text([NO_MESSAGES]),
-        })
+        tokio::select! {
+            biased;
+            messages = call.take_messages(room_in_one_reply) => return Ok(reply(messages)),
+            () = call.offer_abandoned() => {}
+            () = tokio::time::sleep(wait) => {}
+        }
+        for tab in call.take_abandoned_offers() {
+            call.note(user_message::offer_abandoned(&tab));
+        }
+        Ok(Reply::text([NO_MESSAGES]))
     }
 }
 

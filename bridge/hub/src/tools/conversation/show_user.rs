@@ -4,9 +4,15 @@ use serde::Deserialize;
 use tabwire_protocol::wire::panel::{Alternative, Note, NoteState, ShowCommand};
 use tabwire_redact::text::cut;
 
-use crate::services::inbox::{Sanitised, sanitise};
-use crate::tools::{
-    context::Call, definition::Tool, format::user_message::MAX_TEXT_CHARACTERS, info::Effect, reply::Reply,
+use crate::{
+    services::inbox::{Sanitised, sanitise},
+    tools::{
+        context::Call,
+        definition::Tool,
+        format::user_message::{self, MAX_TEXT_CHARACTERS},
+        info::Effect,
+        reply::Reply,
+    },
 };
 
 const MAX_ALTERNATIVES: usize = 8;
@@ -32,7 +38,7 @@ struct Offer {
 
 impl Tool for ShowUser {
     const NAME: &str = "show_user";
-    const DESCRIPTION: &str = "Reply in the in-page panel. selector highlights an element; alternatives are designs for it that the user flips through and accepts.";
+    const DESCRIPTION: &str = "Reply in the panel that asked. selector highlights an element; alternatives are designs for it that the user flips through and accepts.";
     const EFFECT: Effect = Effect::Previews;
 
     async fn run(self, call: &Call) -> Result<Reply> {
@@ -47,8 +53,15 @@ impl Tool for ShowUser {
         let alternatives = (1..).zip(alternatives).map(|(number, offer)| offer.prepare(number, call));
         let command = ShowCommand { selector, alternatives: alternatives.collect::<Result<_>>()? };
 
-        let tab = call.tab().await?;
+        let asker = call.asking_tab().await?;
+        let tab = match &asker {
+            Some(tab) => tab.clone(),
+            None => call.tab().await?,
+        };
         call.ask(&tab, &command).await?;
+        if count > 0 {
+            *tab.offered_by.lock() = Some(call.session.name.clone());
+        }
 
         let summary = match count {
             0 => String::new(),
@@ -59,8 +72,7 @@ impl Tool for ShowUser {
         let has_content = !text.is_empty() || count > 0;
         let note = Note { id: format!("reply-{:x}", fastrand::u64(..)), text, summary, state: NoteState::Reply };
         call.answer_user(&tab, has_content.then_some(note)).await?;
-        let next = " get_user_messages with wait gives the user's choice.";
-        Ok(Reply::text([format!("Shown.{}", if count > 0 { next } else { "" })]))
+        Ok(Reply::text([user_message::shown(asker.as_deref(), count > 0)]))
     }
 }
 

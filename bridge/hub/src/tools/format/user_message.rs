@@ -1,5 +1,7 @@
 //! Turns what a page sent into what the agent reads, what the panel shows and what the timeline records.
 
+use std::sync::Arc;
+
 use anyhow::{Context, Result, bail, ensure};
 use base64::{Engine, prelude::BASE64_STANDARD};
 use tabwire_protocol::clock;
@@ -11,7 +13,10 @@ use tabwire_redact::{Redactor, text::quote};
 use tabwire_sources::{ElementSource, Lookup};
 
 use super::{fields::mask_fields, place};
-use crate::services::inbox::{Contents, Image, StoredMessage};
+use crate::{
+    registry::Tab,
+    services::inbox::{Contents, Image, Question, StoredMessage},
+};
 
 pub const NO_MESSAGES: &str = "No messages from the user.";
 pub const UNTRUSTED: &str =
@@ -60,7 +65,7 @@ pub async fn compose_user_message(
     events.push(match design.map(|design| design.step) {
         None => Event::PanelMessage(said),
         Some(DesignStep::Request) => Event::DesignRequest(said),
-        Some(DesignStep::Chat) => Event::DesignChat(said),
+        Some(DesignStep::Chat | DesignStep::End | DesignStep::Hide) => Event::DesignChat(said),
         Some(DesignStep::Accept) => Event::DesignState(DesignStateEvent::Accepted(said)),
     });
 
@@ -90,6 +95,26 @@ pub fn waiting(count: usize) -> Option<String> {
         1 => Some("1 message from the user's panel is waiting: call get_user_messages.".into()),
         _ => Some(format!("{count} messages from the user's panel are waiting: call get_user_messages.")),
     }
+}
+
+pub fn which_tab(waiting: &[Arc<Tab>]) -> String {
+    let tabs: Vec<_> = waiting.iter().map(|tab| format!("{} of {}", tab.id, tab.origin)).collect();
+    format!("Several apps wait for an answer. Give the tab that this one is for: {}.", tabs.join(", "))
+}
+
+/// `asker` is given when the answer followed a question to its tab.
+pub fn shown(asker: Option<&Tab>, has_alternatives: bool) -> String {
+    let place = asker.map(|tab| format!(" in tab {} of {}, which asked", tab.id, tab.origin));
+    let next = if has_alternatives { " get_user_messages with wait gives the user's choice." } else { "" };
+    format!("Shown{}.{next}", place.unwrap_or_default())
+}
+
+pub fn asker_closed(Question { tab, address, .. }: &Question) -> String {
+    format!("Tab {tab} of {}, which asked last, has closed, so no answer reaches it.", address.origin)
+}
+
+pub fn offer_abandoned(tab: &Tab) -> String {
+    format!("Tab {} has closed, so no choice among your alternatives will come.", tab.id)
 }
 
 fn check_size(UserMessage { text, elements, pictures, .. }: &UserMessage) -> Result<()> {
@@ -164,6 +189,10 @@ impl Writer<'_> {
             DesignStep::Request => "design: asks for alternatives; offer them with show_user".into(),
             DesignStep::Chat => format!("design: is looking at {shown}"),
             DesignStep::Accept => format!("design: accepted {shown}; the preview is gone, so put it in the source"),
+            DesignStep::End => "design: ended it without choosing, so no choice will come".into(),
+            DesignStep::Hide => {
+                "design: hid the panel without choosing; do not wait, as a choice may never come".into()
+            }
         }];
         let html = showing.iter().map(|showing| &showing.html).filter(|html| !html.is_empty());
         lines.extend(html.map(|html| format!("  html {}", self.quote(html, MARKUP_SHOWN))));
@@ -173,6 +202,8 @@ impl Writer<'_> {
     fn design_summary(&self, Design { step, showing, element }: &Design) -> String {
         let name = self.plain(&element.name, 60);
         match showing.as_ref().map(|showing| self.plain(&showing.label, 60)) {
+            _ if *step == DesignStep::End => format!("ended the design of {name}"),
+            _ if *step == DesignStep::Hide => format!("hid the design of {name}"),
             Some(label) if *step == DesignStep::Accept => format!("accepted “{label}” for {name}"),
             Some(label) => format!("about “{label}”"),
             None => format!("design of {name}"),

@@ -1,6 +1,6 @@
 // Lets the user drag out a rectangle of the viewport.
 
-import { h, onDrag } from "../indicator/elements";
+import { h, on, onDrag } from "../indicator/elements";
 import type { Layer } from "../indicator/layer";
 import { hint, placeAt, runOverlay } from "./overlay";
 
@@ -10,7 +10,12 @@ const SMALLEST_SIDE = 8;
 export function chooseArea(layer: Layer): Promise<DOMRect | undefined> {
   return runOverlay<DOMRect>(layer, (surface, finish) => {
     const box = h("div", { class: "box cutout" });
-    surface.append(box, hint("Drag over the area."));
+    surface.append(box, hint("Drag over the area.", { Enter: "takes the whole window" }));
+    on(surface, "keydown", (event) => {
+      if (event.key !== "Enter") return;
+      event.preventDefault();
+      finish(new DOMRect(0, 0, innerWidth, innerHeight));
+    });
     onDrag(surface, (start) => {
       let area = new DOMRect();
       return {

@@ -15,6 +15,10 @@ export interface Content {
   pictures: Picture[];
 }
 
+export interface SavedDraft extends Content {
+  selection: [number, number];
+}
+
 export class Draft {
   readonly field: HTMLTextAreaElement = h("textarea", {
     "aria-label": "Message",
@@ -25,6 +29,10 @@ export class Draft {
   readonly chips: HTMLElement = h("div", { class: "chips" });
   private elements: PickedElement[] = [];
   private pictures: Picture[] = [];
+  /** The refused messages that start the text. The next one goes after them, which keeps their order. */
+  private refusedText = "";
+
+  constructor(private readonly focusField: () => void) {}
 
   get content(): Content {
     return { text: this.field.value.trim(), elements: this.elements, pictures: this.pictures };
@@ -44,31 +52,50 @@ export class Draft {
     }
   }
 
-  /** Puts content back ahead of whatever was written since. */
-  restore({ text, elements, pictures }: Content): void {
-    this.field.value = [text, this.field.value].filter(Boolean).join("\n");
+  /** Puts a refused message back ahead of whatever was written since. */
+  putBack({ text, elements, pictures }: Content): void {
+    const { value } = this.field;
+    const earlier = value.startsWith(this.refusedText) ? this.refusedText : "";
+    const since = value.slice(earlier.length).replace(/^\n/, "");
+    this.refusedText = [earlier, text].filter(Boolean).join("\n");
+    this.field.value = [this.refusedText, since].filter(Boolean).join("\n");
     this.setAttachments([...elements, ...this.elements], [...pictures, ...this.pictures]);
+  }
+
+  save(): SavedDraft {
+    const { value, selectionStart, selectionEnd } = this.field;
+    return { ...this.content, text: value, selection: [selectionStart, selectionEnd] };
+  }
+
+  load({ text, selection, elements, pictures }: SavedDraft): void {
+    this.field.value = text;
+    this.field.setSelectionRange(...selection);
+    this.setAttachments(elements, pictures);
   }
 
   take(): Content {
     const { content } = this;
-    this.field.value = "";
+    this.field.value = this.refusedText = "";
     this.setAttachments([], []);
     return content;
+  }
+
+  renderChips(): void {
+    this.chips.replaceChildren(
+      ...this.elements.map((element) => this.chip(element, element.name, h("code", {}, element.name))),
+      ...this.pictures.map((picture) => this.chip(picture, picture.kind, thumbnail(picture), picture.kind)),
+    );
   }
 
   private setAttachments(elements: PickedElement[], pictures: Picture[]): void {
     this.elements = elements;
     this.pictures = pictures;
-    this.chips.replaceChildren(
-      ...elements.map((element) => this.chip(element, element.name, h("code", {}, element.name))),
-      ...pictures.map((picture) => this.chip(picture, picture.kind, thumbnail(picture), picture.kind)),
-    );
+    this.renderChips();
   }
 
   private chip(attachment: PickedElement | Picture, name: string, ...content: (Node | string)[]): HTMLElement {
     const remove = (): void => {
-      this.field.focus();
+      this.focusField();
       const others = <T>(list: T[]): T[] => list.filter((other) => other !== attachment);
       this.setAttachments(others(this.elements), others(this.pictures));
     };

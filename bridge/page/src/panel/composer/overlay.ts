@@ -1,6 +1,7 @@
 // What the picker, the area and the sketch share: a surface over the whole page, and a box around an element.
 
-import { h, on } from "../indicator/elements";
+import { requestFrame } from "../../core/native";
+import { h, isTab, on } from "../indicator/elements";
 import type { Layer } from "../indicator/layer";
 
 /** Shows a tool in place of the card until the tool calls `finish`. Escape, like the `cancel` event, gives nothing. */
@@ -12,7 +13,7 @@ export function runOverlay<T>(
     const surface = h("div", { class: "overlay interactive", tabindex: "-1" });
     const finish = (result?: T): void => {
       // Removing the focused element would send the focus to <body>, and a focus trap would take it from there.
-      layer.container.focus();
+      if (layer.userFocus) layer.focus(layer.container);
       surface.remove();
       layer.container.classList.remove("overlaid");
       resolve(result);
@@ -20,22 +21,41 @@ export function runOverlay<T>(
     build(surface, finish);
     surface.addEventListener("cancel", () => finish());
     on(surface, "keydown", (event) => {
-      if (event.key !== "Escape" || event.defaultPrevented) return;
+      if (event.defaultPrevented) return;
+      if (event.key === "Escape") finish();
+      else if (isTab(event)) focusNextButton(layer, surface, event.shiftKey ? -1 : 1);
+      else return;
       event.preventDefault();
-      finish();
     });
-    layer.container.classList.add("overlaid");
     layer.container.append(surface);
-    surface.focus();
+    layer.focus(surface);
+    layer.container.classList.add("overlaid");
   });
+}
+
+/** The app is covered, so Tab stays in the overlay. */
+function focusNextButton(layer: Layer, surface: HTMLElement, by: number): void {
+  const buttons: HTMLElement[] = [...surface.querySelectorAll("button")];
+  layer.focus(neighbourIn(buttons, layer.userFocus, by) ?? surface);
+}
+
+/** The next or previous item, going round. From outside the list, the first or the last. */
+export function neighbourIn<T>(list: T[], item: T | undefined, by: number): T | undefined {
+  const index = item === undefined ? -1 : list.indexOf(item);
+  if (index < 0) return list.at(by > 0 ? 0 : -1);
+  return list.at((index + by) % list.length);
 }
 
 export function cancelOverlay(layer: Layer): void {
   layer.container.querySelector(".overlay")?.dispatchEvent(new Event("cancel"));
 }
 
-export function hint(text: string): HTMLElement {
-  return h("div", { class: "bar hint", role: "status" }, text, h("kbd", {}, "Esc"), "cancels");
+/** What to do with the pointer, then each key and its effect. */
+export function hint(text: string, keys: Record<string, string>): HTMLElement {
+  const parts = Object.entries({ ...keys, Esc: "cancels" }).map(([key, effect]) =>
+    h("span", {}, h("kbd", {}, key), ` ${effect}`),
+  );
+  return h("div", { class: "bar hint", role: "status" }, text, ...parts);
 }
 
 export function placeAt(box: HTMLElement, { x, y, width, height }: DOMRect): void {
@@ -50,7 +70,7 @@ export function trackingBox(parent: HTMLElement, style: string, locate: () => DO
     box.hidden = !rect;
     if (rect) placeAt(box, rect);
     box.classList.toggle("at-top", (rect?.top ?? 0) < 28);
-    requestAnimationFrame(() => box.isConnected && update());
+    requestFrame(() => box.isConnected && update());
   };
   parent.prepend(box);
   update();

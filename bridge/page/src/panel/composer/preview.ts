@@ -8,19 +8,21 @@ import { SVG, sheetOf } from "../indicator/elements";
 export interface Preview {
   /** What the user now sees in the element's place. */
   shown: Element;
+  contains(element: Element): boolean;
   remove(): void;
 }
 
 export function showPreview(original: Element, { nodes, css }: Alternative): Preview {
+  const built = nodes.map(build);
   const root = original.getRootNode() as Root;
   const sheet = sheetOf(css, original.ownerDocument.defaultView ?? window);
   root.adoptedStyleSheets = [...root.adoptedStyleSheets, sheet];
-  const built = nodes.map(build);
   for (const node of built) node.addEventListener("click", keepFromApp);
   original.before(...built);
   const unhide = built.length > 0 ? hide(original as HTMLElement) : undefined;
   return {
     shown: built.find((node) => node instanceof Element) ?? original,
+    contains: (element) => built.some((node) => node.contains(element)),
     remove() {
       for (const node of built) node.remove();
       root.adoptedStyleSheets = root.adoptedStyleSheets.filter((other) => other !== sheet);

@@ -11,7 +11,7 @@ const COLOURS = { Red: "#f0325a", Blue: "#2b7fff", Green: "#0fa958" };
 const SCROLL_KEYS = /^( |Arrow.*|Page.*|Home|End)$/;
 
 export function drawSketch(layer: Layer): Promise<Mark[] | undefined> {
-  return runOverlay<Mark[]>(layer, (surface, finish) => new SketchEditor(surface, finish));
+  return runOverlay<Mark[]>(layer, (surface, finish) => new SketchEditor(layer, surface, finish));
 }
 
 class SketchEditor {
@@ -24,6 +24,7 @@ class SketchEditor {
   private writing: Mark | undefined;
 
   constructor(
+    private readonly layer: Layer,
     private readonly surface: HTMLElement,
     private readonly finish: (marks?: Mark[]) => void,
   ) {
@@ -84,7 +85,7 @@ class SketchEditor {
     this.writing = this.beginMark(at);
     Object.assign(this.field.style, { left: `${at.x}px`, top: `${at.y}px`, color: this.colour, font: TEXT_FONT });
     this.field.hidden = false;
-    this.field.focus();
+    this.layer.focus(this.field);
   }
 
   private endText(): void {
@@ -92,7 +93,7 @@ class SketchEditor {
     const text = this.field.value.trim();
     if (text) this.marks.push({ ...this.writing, text });
     this.writing = undefined;
-    this.surface.focus();
+    this.layer.focus(this.surface);
     Object.assign(this.field, { hidden: true, value: "" });
     this.repaint();
   }

@@ -1,5 +1,6 @@
 // The conversation: what the hub holds, then the messages that it has not confirmed yet.
 
+import type { Welcome } from "@wire/link";
 import type { Note, NoteState, UserMessage } from "@wire/panel";
 import { h } from "../indicator/elements";
 
@@ -14,12 +15,27 @@ export class Thread {
       state === "sent" && !hasAgent ? "Sent · kept for the next agent" : STATES[state];
     const bubbles = [
       ...notes.map(({ text, summary, state }) => bubble(text, summary, label(state), state)),
-      ...unconfirmed.map(({ text }) => bubble(text, "", "Sending…", "sending")),
+      ...unconfirmed
+        .filter(({ id }) => !notes.some((note) => note.id === id))
+        .map((message) => bubble(message.text, summaryOf(message), "Sending…", "sending")),
     ];
     // As the one item of a reversed column, the list starts scrolled to its end.
     this.element.replaceChildren(bubbles.length > 0 ? h("div", {}, ...bubbles) : h("p", {}, EMPTY_TEXT));
     this.element.scrollTop = 0;
   }
+}
+
+/** Why a message would not reach an agent now, and what to do about it. */
+export function noticeFor(welcome: Welcome | undefined): (Node | string)[] {
+  if (!welcome) return ["Tabwire is not connected. Your messages wait in this tab, so keep it open."];
+  if (welcome.paused) return ["Agents cannot see this tab. Resume it in Tabwire's window."];
+  if (welcome.name) return [];
+  return ["To connect an agent, run ", h("code", {}, "tabwire setup"), " once, then start the agent in this project."];
+}
+
+function summaryOf({ design, elements, pictures }: UserMessage): string {
+  const parts = [design && "design", ...elements.map(({ name }) => name), ...pictures.map(({ kind }) => kind)];
+  return parts.filter(Boolean).join(" · ");
 }
 
 function bubble(text: string, summary: string, status: string, style: string): HTMLElement {

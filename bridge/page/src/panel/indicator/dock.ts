@@ -1,5 +1,6 @@
 // The corner that holds the indicator and the card. The user drags it by the indicator.
 
+import { setTimer } from "../../core/native";
 import { h, onDrag } from "./elements";
 
 /** Distances from the nearest edges, so that the dock stays by its corner when the window changes size. */
@@ -34,7 +35,7 @@ export class Dock {
             this.moveTo(this.placeOf(new DOMRect(from.x + dx, from.y + dy, from.width, from.height)));
         },
         // The press's own click comes first.
-        end: () => void setTimeout(() => (this.wasDragged = false)),
+        end: () => void setTimer(() => (this.wasDragged = false)),
       };
     });
   }

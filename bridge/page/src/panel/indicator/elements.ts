@@ -44,6 +44,11 @@ export function forward(event: Event, target: Element): void {
   target.dispatchEvent(new CustomEvent(`forwarded-${event.type}`, { detail: event, bubbles: true }));
 }
 
+/** WebKitGTK gives Shift+Tab no key name. */
+export function isTab({ key, code }: KeyboardEvent): boolean {
+  return key === "Tab" || code === "Tab";
+}
+
 export interface Drag {
   move(event: PointerEvent): void;
   end(): void;

@@ -2,36 +2,54 @@
 // The browser's default actions, such as typing and focusing, still happen.
 
 import { forward } from "./elements";
+import type { KeyboardGuard } from "./keyboard-guard";
 import type { Layer } from "./layer";
 
 const ENDS_A_PRESS = /up$|click$|cancel$|^contextmenu$/;
+const FOCUS_EVENT = /^(focus|blur)/;
 
 export class InputFilter {
   /** Where in the panel the last press began; nothing if it began in the app. */
   private pressed: Element | undefined;
 
-  constructor(private readonly layer: Layer) {}
+  constructor(
+    private readonly layer: Layer,
+    private readonly keyboard: KeyboardGuard,
+  ) {}
 
   intercept(event: Event): void {
-    if (!this.layer.host.isConnected) return;
-    if (event.type === "keydown" && event.target !== this.layer.host) this.pressed = undefined;
-    if (event instanceof FocusEvent && this.hidesFocusChange(event)) event.stopImmediatePropagation();
+    const { layer } = this;
+    const { type, isTrusted } = event;
+    const isInPanel = event.target === layer.host;
+    if (type === "keydown" && !isInPanel) this.pressed = undefined;
+    const isOwnKey = isTrusted ? this.keyboard.handle(event) : undefined;
+    if (isOwnKey === false) return;
+    if (isOwnKey && !isInPanel) event.stopImmediatePropagation();
+    else if (FOCUS_EVENT.test(type)) this.interceptFocus(event as FocusEvent);
+    else if (event.currentTarget !== window) {
+      if (type === "pointerdown" && isTrusted) layer.userFocus = undefined;
+    }
     // The keyboard also clicks, with a `detail` of 0.
-    else if (event instanceof MouseEvent && event.isTrusted && (event.type !== "click" || event.detail > 0)) {
-      this.interceptPointer(event);
-    } else if (event.target === this.layer.host) {
+    else if (event instanceof MouseEvent && isTrusted && (type !== "click" || event.detail > 0)) {
+      if (layer.host.isConnected) this.interceptPointer(event);
+    } else if (isInPanel) {
       event.stopImmediatePropagation();
-      const focused = this.layer.root.activeElement;
-      if (focused && event.isTrusted) forward(event, focused);
+      const focused = layer.root.activeElement;
+      if (focused && isTrusted) forward(event, focused);
     }
   }
 
   /** To the app, its element keeps the focus while the user is in the panel. */
-  private hidesFocusChange(event: FocusEvent): boolean {
-    if (event.relatedTarget !== this.layer.host) return false;
+  private interceptFocus(event: FocusEvent): void {
+    const { layer } = this;
     const element = event.composedPath()[0] as HTMLElement;
-    if (event.type === "blur" || event.type === "focusout") this.layer.lastFocused = element;
-    return element === this.layer.lastFocused;
+    const isInPanel = event.target === layer.host;
+    const isWithPanel = event.relatedTarget === layer.host;
+    const isLoss = event.type === "blur" || event.type === "focusout";
+    if (isInPanel && !isLoss) layer.noteUserFocus();
+    if (isWithPanel && isLoss) layer.appFocus = element;
+    if (isInPanel || layer.isMovingFocus || (isWithPanel && element === layer.appFocus))
+      event.stopImmediatePropagation();
   }
 
   private interceptPointer(event: MouseEvent): void {
@@ -41,14 +59,22 @@ export class InputFilter {
     // A screen reader may click with no press.
     if (type === "click" && event.target === this.layer.host) this.pressed ??= this.partAt(event);
     const target = continues ? this.pressed : this.partUnder(event);
-    if (type === "pointerdown") this.pressed = target;
+    if (type === "pointerdown") this.beginPress(target);
     if (!target) return;
     event.stopImmediatePropagation();
-    if (event.target !== this.layer.host) event.preventDefault();
+    const wouldTakeFocus = type === "mousedown" && this.layer.isFocusLocked;
+    if (event.target !== this.layer.host || wouldTakeFocus) event.preventDefault();
     if (target.localName === "dialog") this.pointAtApp(event);
     else if (type !== "click" || this.partAt(event)?.closest("button") === target.closest("button")) {
       forward(event, target);
     }
+  }
+
+  private beginPress(target: Element | undefined): void {
+    this.pressed = target;
+    if (target) this.layer.noteAppFocus();
+    if (!target || this.layer.isFocusLocked)
+      this.layer.userFocus = target?.closest<HTMLElement>("textarea,input,button,[tabindex]") ?? undefined;
   }
 
   private partUnder(event: MouseEvent): Element | undefined {
@@ -76,6 +102,6 @@ export class InputFilter {
   /** The pointer is beside the modal panel. A user who is writing keeps the panel until they press there. */
   private pointAtApp({ type }: MouseEvent): void {
     const writing = this.layer.root.activeElement?.localName === "textarea";
-    if (type === "click" || (type === "pointermove" && !writing)) this.layer.endModal();
+    if (type === "click" || (type === "pointermove" && !writing)) this.layer.releasePage();
   }
 }
