@@ -90,10 +90,10 @@ test("polling, whether the page's own or begun by the click, holds nothing up", 
 test("what is pending at the timeout is listed, and so is what is never waited for", async (t) => {
   await buttonPage(t, "fetch('/never')");
   for (const timeout of [0, 50]) {
-    assert.equal(await click({ timeout }), "still pending: GET /never\nnothing changed yet\nno errors logged");
+    assert.equal(await click({ timeout }), "still pending: GET /never\nnothing changed yet\nno errors logged yet");
   }
   await buttonPage(t, "setTimeout(() => {}, 30000)");
-  assert.equal(await click(), "not waited for: a timer of 30000 ms\nnothing changed yet\nno errors logged");
+  assert.equal(await click(), "not waited for: a timer of 30000 ms\nnothing changed yet\nno errors logged yet");
   await buttonPage(t, "setTimeout(() => {}, 300000)");
   assert.equal(await click(), "nothing changed\nno errors logged");
 });
@@ -236,7 +236,10 @@ test("links, forms, routers and the history are followed", async (t) => {
   assert.equal(await click({ selector: "#hash" }), went("/start?q=shoes#end"));
   assert.equal(await click({ selector: "#routed" }), went("/routed"));
   assert.equal(await click({ selector: "#back" }), went("/start?q=shoes#end"));
-  assert.equal(await click({ selector: "#file" }), "nothing changed\nno errors logged");
+  assert.equal(
+    await click({ selector: "#file" }),
+    "started the download of a file from /ok\nnothing else changed\nno errors logged",
+  );
   assert.match(await click({ selector: "#blank" }), /^asked for a new window/);
 });
 

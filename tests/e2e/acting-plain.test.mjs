@@ -16,7 +16,7 @@ const agent = await world.agent({ env: { BROWSER: launcher } });
 const site = await world.site({
   "/": `<style>#tip { display: none } #go:hover + #tip { display: block }</style>
     <button id="go" onclick="fetch('/word.json').then((it) => it.json()).then((word) => out.append(word))">Go</button><p id="tip">Tip</p>
-    <button id="later" onclick="setTimeout(() => out.append('Late'), 400)">Later</button>
+    <button id="later" onclick="out.append('Soon'); setTimeout(() => out.append('Late'), 400)">Later</button>
     <button id="ask" onclick="setTimeout(() => out.append('Answer ' + confirm('Sure?')))">Ask</button>
     <button id="stuck" onclick="fetch('/never')">Stuck</button>
     <input id="name" onblur="out.append('Left')"><input id="next"><p id="out"></p>

@@ -44,23 +44,35 @@ export type Effects = {
 /**
  * The most telling first.
  */
-changes: Array<Change>, moreChanges: number, dialogs: Array<Dialog>, 
+changes: Array<Change>, moreChanges: number, 
+/**
+ * The changes are since the call's first step in this document, so they replace those of the steps before.
+ */
+continuesChanges: boolean, dialogs: Array<Dialog>, 
 /**
  * What a user would have noticed, such as a form's validation message.
  */
 notes: Array<string>, 
 /**
+ * What was asked of the browser outside the page, such as a download, and whether it refused.
+ */
+browserEffects: Array<string>, 
+/**
  * Work that was waited for and has not ended.
  */
 pending: Array<string>, 
 /**
- * Timers and animation frames that the action asked for, and that are never waited for.
+ * Other work that the action started and that has not ended, such as a long timer.
  */
 deferred: Array<string>, 
 /**
  * The document's URL, if that changed.
  */
 url?: string, title?: string, 
+/**
+ * For a load: the HTTP status of the document, where the browser tells it.
+ */
+status?: number, 
 /**
  * Set when the document is being left: the destination, or empty when that is unknown.
  */
@@ -116,9 +128,17 @@ export type Watch = {
 /**
  * Milliseconds for which the hub will wait for the action's work.
  */
-timeout: number, acceptDialogs: boolean, };
+timeout: number, acceptDialogs: boolean, 
+/**
+ * This step follows another of the same call.
+ */
+continuesCall: boolean, 
+/**
+ * The page goes on watching for changes until the call's next step.
+ */
+hasNextStep: boolean, };
 
 /**
- * Treats the loading of a new document as an action, until its first requests have ended.
+ * Treats the loading of a new document as an action, until its app is interactive and its first requests have ended.
  */
 export type WatchLoad = Watch;

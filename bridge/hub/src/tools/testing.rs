@@ -105,6 +105,13 @@ impl FakeTab {
         self.driver.events.lock().insert(command.into(), events);
     }
 
+    /// Records an event now: a process's in the project, any other in the tab.
+    pub fn log(&self, event: Value) {
+        let is_process = event["type"] == "process";
+        let source = if is_process { Source::Project(self.session.project.clone()) } else { Source::Tab(TAB.into()) };
+        self.driver.hub.journal.record(&source, clock::now(), serde_json::from_value(event).unwrap());
+    }
+
     /// The reply's text.
     pub async fn call(&self, tool: &str, arguments: Value) -> String {
         let arguments = serde_json::from_value(arguments).unwrap();

@@ -1,25 +1,34 @@
-// One action, in three parts. Prepare starts to watch, the input is the driver's, and collect tells what came of it.
+// One action or page load. Preparing starts to watch, the input is the driver's, and collecting tells what came of it.
 
-import type { Effects, Performed, Watch } from "@wire/acting";
-import { clearTimer, quietly, setTimer } from "../core/native";
+import type { Effects, Watch } from "@wire/acting";
+import { clearTimer, now, quietly, setTimer } from "../core/native";
 import { presence } from "../core/presence";
-import { selectorOf } from "../dom/describe";
-import { track } from "../effects/causes";
 import { ChangeWatch } from "../effects/changes";
-import { Work } from "../effects/work";
-import type { Refused } from "../input/actionability";
-import { watchState } from "../source/state";
+import { documentTiming, Settling } from "../effects/settling";
+import { ABANDONED_MS, Tracking, trackLoad } from "../effects/tracking";
+import type { Job, Work } from "../effects/work";
+import { type StateWatch, watchState } from "../source/state";
 
-/** How long past its timeout an action is watched, should the hub never collect it. */
-const GRACE_MS = 5000;
 const MAX_LISTED = 20;
 export const IS_FIREFOX = "mozInnerScreenX" in window;
 
-let latest: Action | undefined;
+/** What one step of a call hands to the next. */
+interface CallSoFar {
+  session: string;
+  changes: ChangeWatch;
+  url: string;
+  title: string;
+  /** Each earlier step's jobs that were named as unfinished. */
+  unfinished: [Work, Job][];
+  expiry?: number;
+}
 
-export function prepare(watch: Watch): Action {
+let latest: Action | undefined;
+let betweenSteps: CallSoFar | undefined;
+
+export function prepare(options: Watch, session: string, subject: "input" | "load" = "input"): Action {
   latest?.collectNow();
-  latest = new Action(watch);
+  latest = new Action(subject === "load" ? trackLoad(options) : new Tracking(options), session);
   return latest;
 }
 
@@ -28,63 +37,95 @@ export function latestAction(): Action {
   return latest;
 }
 
+function takeCall(session: string, { continuesCall }: Watch): CallSoFar | undefined {
+  const call = betweenSteps;
+  betweenSteps = undefined;
+  clearTimer(call?.expiry);
+  if (continuesCall && call?.session === session) return call;
+  call?.changes.stop();
+  return undefined;
+}
+
 export class Action {
   readonly work: Work;
-  readonly changes = new ChangeWatch(() => this.work.stir());
-  readonly state = watchState();
-  private readonly url = location.href;
-  private readonly title = document.title;
-  private settled?: Promise<Effects>;
-  private effects?: Effects;
-  private expiry?: number;
+  readonly settling: Settling;
+  readonly state: StateWatch;
+  readonly changes: ChangeWatch;
+  private settled: Promise<Effects> | undefined;
+  private readonly call: CallSoFar;
+  private readonly continuesChanges: boolean;
+  private effects: Effects | undefined;
+  private readonly expiry = setTimer(() => this.collectNow(), ABANDONED_MS);
 
-  constructor(private readonly watch: Watch) {
-    this.work = new Work(watch.acceptDialogs);
-    track(this.work);
+  constructor(
+    private readonly tracking: Tracking,
+    session: string,
+  ) {
+    const earlier = takeCall(session, tracking.options);
+    this.continuesChanges = earlier !== undefined;
+    const [url, title] = [location.href, document.title];
+    this.call = earlier ?? { session, changes: new ChangeWatch(), url, title, unfinished: [] };
+    this.work = tracking.work;
+    this.changes = this.call.changes;
+    this.state = watchState();
+    this.settling = new Settling(tracking, this.changes);
   }
 
-  /** Answers when `input` has ended: with the effects too, unless work is pending. */
-  async run(input: () => Promise<Performed>): Promise<Performed> {
-    const performed = await input().catch(
-      (error: Refused): Performed => ({
-        refusal: { reason: error.message, cover: error.cover && selectorOf(error.cover) },
-      }),
-    );
-    const { timeout } = this.watch;
-    if (this.work.done || performed.refusal || timeout === 0) return { ...performed, effects: this.collectNow() };
-    this.expiry = setTimer(() => this.collectNow(), timeout + GRACE_MS);
-    this.settled = this.work.settled().then(() => this.collectNow());
-    return performed;
+  /** The effects, if there is nothing to wait for. For a quiet moment. */
+  async collectIfSettled(): Promise<Effects | undefined> {
+    // The input itself may have taken long.
+    this.work.progressAt = now();
+    const wait = await this.settling.timeToWait();
+    if (wait === 0 || this.tracking.options.timeout === 0) return this.collectNow();
+    this.settled = this.collectAfter(wait);
+    return undefined;
   }
 
   async collectWhenSettled(): Promise<Effects> {
-    return this.settled ?? this.collectNow();
+    return (await this.settled) ?? this.collectNow();
   }
 
   /** Ends the watch. Later calls give the same answer. */
   collectNow(): Effects {
     if (this.effects) return this.effects;
-    const { work } = this;
-    const labels = (deferred: boolean): string[] =>
-      [...work.jobs].flatMap((job) => (!!job.deferred === deferred ? job.label : [])).slice(0, MAX_LISTED);
-    const present = presence();
-    work.ended = true;
-    work.rouse();
-    track(undefined);
-    clearTimer(this.expiry);
+    const { work, call, settling } = this;
+    call.unfinished = call.unfinished.filter(([earlier, job]) => earlier.jobs.has(job));
+    const summary = work.isLoad ? { changes: [], moreChanges: 0 } : call.changes.summary();
+    const unfinished = settling.unfinished(call.unfinished.map(([, job]) => job));
+    this.tracking.stop();
     this.state.stop();
+    clearTimer(this.expiry);
+    const present = presence();
     this.effects = {
-      ...this.changes.finish(),
+      ...summary,
+      ...unfinished,
+      continuesChanges: this.continuesChanges,
       dialogs: work.dialogs,
       notes: [...work.notes].slice(0, MAX_LISTED),
-      pending: labels(false),
-      deferred: labels(true),
-      url: location.href === this.url ? undefined : present.url,
-      title: document.title === this.title ? undefined : present.title,
-      state: quietly(this.state.report),
+      browserEffects: [...work.browserEffects].slice(0, MAX_LISTED),
+      url: location.href === call.url ? undefined : present.url,
+      title: document.title === call.title ? undefined : present.title,
+      status: work.isLoad ? documentTiming()?.responseStatus : undefined,
+      state: work.isLoad ? undefined : quietly(this.state.report),
       leaving: work.leaving ? (present.leaving ?? "") : undefined,
       announcesLate: !IS_FIREFOX && !("navigation" in window),
     };
+    if (this.tracking.options.hasNextStep && !work.isLoad) this.handOver();
+    else call.changes.stop();
     return this.effects;
+  }
+
+  private async collectAfter(firstWait: number): Promise<Effects> {
+    for (let wait = firstWait; wait > 0; wait = await this.settling.timeToWait()) await this.work.waitForEvent(wait);
+    return this.collectNow();
+  }
+
+  private handOver(): void {
+    const { work, call, settling } = this;
+    for (const job of work.jobs) if (settling.isWorthNaming(job)) call.unfinished.push([work, job]);
+    call.url = location.href;
+    call.title = document.title;
+    call.expiry = setTimer(() => call.changes.stop(), ABANDONED_MS);
+    betweenSteps = call;
   }
 }

@@ -1,22 +1,35 @@
-// The hooks that an action needs to be in place before it starts.
+// The hooks that must be in place from the start, since apps keep their own references to these functions or call them
+// before the first action.
 
 import type { Feature } from "../core/feature";
-import type { Realm } from "../core/native";
-import { deferTimersWhenHidden, watchCallbacks, watchRequests } from "../effects/causes";
+import { quietly, type Realm } from "../core/native";
+import { watchConnections, watchMessages } from "../effects/channels/messages";
+import { watchRequests } from "../effects/channels/requests";
+import { watchTimers } from "../effects/channels/timers";
 import { watchDialogs } from "../effects/dialogs";
-import { watchNavigation } from "../effects/navigation";
-import { watchFocus } from "../input/focus-events";
+import { trackLoadsThatActionsCause } from "../effects/tracking";
+import { watchForStartFailure } from "../frameworks/start-failure";
+
+type Installer = (realm: Realm) => void;
+
+const IN_EVERY_FRAME = [watchTimers, watchMessages, watchDialogs];
+const IN_THE_TOP_WINDOW = [watchRequests, watchConnections, watchForStartFailure, trackLoadsThatActionsCause];
 
 /** Keyed by a constructor, since a frame's window object stays the same from one document to the next. */
-const watched = new WeakSet<object>();
+const installed = new WeakMap<object, Set<Installer>>();
+
+export function installOnce(realm: Realm, installers: Installer[]): void {
+  const done = installed.get(realm.Element) ?? new Set();
+  installed.set(realm.Element, done);
+  for (const installer of installers) {
+    if (!done.has(installer)) quietly(() => installer(realm));
+    done.add(installer);
+  }
+}
 
 export function install(realm: Realm): void {
-  if (watched.has(realm.Element)) return;
-  watched.add(realm.Element);
-  for (const watch of [watchCallbacks, watchDialogs, watchFocus, watchNavigation]) watch(realm);
-  if (realm !== window) return;
-  watchRequests();
-  deferTimersWhenHidden();
+  installOnce(realm, IN_EVERY_FRAME);
+  if (realm === window) installOnce(realm, IN_THE_TOP_WINDOW);
 }
 
 export const acting: Feature = { install };

@@ -2,7 +2,7 @@
 
 import type { Realm } from "../core/native";
 import { emit } from "../core/outbox";
-import { after, wrap } from "../core/wrap";
+import { wrap } from "../core/wrap";
 import { clip } from "../dom/text";
 import { cause, currentWork } from "./causes";
 
@@ -16,6 +16,7 @@ export function watchDialogs(realm: Realm): void {
       const accepted = work.acceptsDialogs;
       const message = clip(String(args[0] ?? ""), 1000);
       if (work.dialogs.length < MAX_DIALOGS) work.dialogs.push({ kind, message, accepted });
+      else work.notes.add("further dialogs were answered alike; get_timeline has them");
       // The reply may have gone already, if a hidden tab held the action's timer back.
       emit({ type: "dialog", kind, message, accepted });
       if (kind === "confirm") return accepted;
@@ -24,9 +25,6 @@ export function watchDialogs(realm: Realm): void {
     });
   }
   realm.addEventListener("beforeunload", acceptLeaving, true);
-  after(realm, "open", (_, [url], opened) => {
-    if (!opened) cause(realm)?.notes.add(newWindowNote(String(url)));
-  });
 }
 
 /** A prompt to leave the page can be spared, which accepts it. No script can dismiss one. */
@@ -45,8 +43,4 @@ function acceptLeaving(event: BeforeUnloadEvent): void {
     window.onbeforeunload = handler;
     if ((handler.call(window, event) ?? null) !== null) asked();
   };
-}
-
-export function newWindowNote(url: string): string {
-  return `asked for a new window, which the browser may have blocked: ${clip(url, 1000)}`;
 }

@@ -1,4 +1,4 @@
-// Boils mutation records down to their net result: what is different now from when the action began.
+// Reduces mutation records to their net result: what is different now from when the action began.
 
 import type { ChangeKind } from "@wire/acting";
 import { clip } from "../dom/text";
@@ -92,7 +92,7 @@ export function differencesIn(records: MutationRecord[]): Difference[] {
   ];
 }
 
-function isRipple(element: Element): boolean {
+export function isRipple(element: Element): boolean {
   return element.matches("[class*=ripple i]:not(a,button,[role])") && !element.textContent;
 }
 

@@ -5,11 +5,13 @@ import type { Realm } from "../core/native";
 import { microtasks } from "../core/turns";
 import { after } from "../core/wrap";
 import { describe } from "../dom/describe";
-import { lineage } from "../dom/tree";
+import { hostOf, lineage } from "../dom/tree";
+import { isDownloadLink, noteDownload, noteNewWindow } from "./browser-effects";
 import { cause, currentWork } from "./causes";
-import { newWindowNote } from "./dialogs";
+import { followLoad } from "./channels/loads";
 
 const SAME_WINDOW = /^(|_self|_top|_parent)$/i;
+const OTHER_PROGRAM = /^(mailto|tel|sms):/;
 
 export function expectNavigation(): void {
   const work = cause();
@@ -22,22 +24,34 @@ function noticeNavigation({ type }: Event): void {
   work.navigated = true;
   work.leaving ||= type === "beforeunload" || type === "pagehide";
   for (const job of work.jobs) if (job.kind === "navigation") work.jobs.delete(job);
-  work.rouse();
+  work.resume();
 }
 
 function expectToOpen(url: string, from: Element, target: string | null): void {
   const name = target ?? from.ownerDocument.querySelector("base")?.target ?? "";
-  if (name === "_blank") cause()?.notes.add(newWindowNote(url));
-  else if (from.ownerDocument === document && SAME_WINDOW.test(name) && /^https?:/.test(url)) expectNavigation();
+  const frame = frameNamed(name, from.ownerDocument);
+  if (OTHER_PROGRAM.test(url)) cause()?.browserEffects.add(`asked another program to open ${url.slice(0, 1000)}`);
+  else if (!frame && !SAME_WINDOW.test(name)) noteNewWindow(url);
+  else if (!/^https?:/.test(url)) return;
+  else if (frame) followLoad(frame, "uncertain");
+  else expectNavigation();
+}
+
+/** The frame that a link or form of `owner` with this target navigates. */
+function frameNamed(name: string, owner: Document): Element | null {
+  if (/^(|_self)$/i.test(name)) return hostOf(owner);
+  const selector = `:is(iframe,frame)[name="${CSS.escape(name)}"]`;
+  return owner.querySelector(selector) ?? document.querySelector(selector);
 }
 
 /** For a click that nothing cancelled. */
 export function expectLink(clicked: Element): void {
   const link = lineage(clicked).find((at) => at.matches("a[href],area[href],button,input,label"));
-  const { href, download } = (link ?? {}) as Partial<HTMLAnchorElement>;
-  if (!link || typeof href !== "string" || download || link.hasAttribute("download")) return;
-  const staysInDocument = href.includes("#") && href.split("#")[0] === location.href.split("#")[0];
-  if (!staysInDocument) expectToOpen(href, link, link.getAttribute("target"));
+  const { href } = (link ?? {}) as Partial<HTMLAnchorElement>;
+  if (!link || typeof href !== "string") return;
+  const staysInDocument = href.includes("#") && href.split("#")[0] === link.ownerDocument.URL.split("#")[0];
+  if (isDownloadLink(link)) noteDownload(link);
+  else if (!staysInDocument) expectToOpen(href, link, link.getAttribute("target"));
 }
 
 async function expectSubmission(event: SubmitEvent): Promise<void> {
@@ -58,8 +72,12 @@ function noteInvalidField(event: Event): void {
 
 export function watchNavigation(realm: Realm): void {
   realm.addEventListener("invalid", noteInvalidField, true);
-  if (realm !== window) return;
-  addEventListener("submit", expectSubmission, true);
+  realm.addEventListener("submit", expectSubmission, true);
+  const frame = hostOf(realm.document);
+  if (frame) {
+    realm.addEventListener("beforeunload", () => followLoad(frame, "uncertain"));
+    return;
+  }
   for (const type of ["beforeunload", "pagehide", "popstate"]) addEventListener(type, noticeNavigation, true);
   const navigation = (window as { navigation?: EventTarget }).navigation;
   navigation?.addEventListener("navigate", (event) => {
@@ -76,6 +94,20 @@ export function watchNavigation(realm: Realm): void {
   for (const name of ["back", "forward", "go"] as const) {
     after(History.prototype, name, () => history.length > 1 && expectNavigation());
   }
+}
+
+/** Apps save a file by clicking a link of their own making, which is often in no document. */
+export function watchScriptedLinks(realm: Realm): void {
+  const follow = (element: Element): void => {
+    // A router may have cancelled a click on an ordinary link in the document.
+    if (cause(realm) && element.localName === "a" && (isDownloadLink(element) || !element.isConnected)) {
+      expectLink(element);
+    }
+  };
+  after(realm.HTMLElement.prototype, "click", follow);
+  after(realm.HTMLAnchorElement.prototype, "dispatchEvent", (link, [event], proceeds) => {
+    if (proceeds && (event as Event).type === "click") follow(link);
+  });
 }
 
 export function go(to: string): void {

@@ -54,6 +54,10 @@ pub struct Watch {
     /// Milliseconds for which the hub will wait for the action's work.
     pub timeout: u32,
     pub accept_dialogs: bool,
+    /// This step follows another of the same call.
+    pub continues_call: bool,
+    /// The page goes on watching for changes until the call's next step.
+    pub has_next_step: bool,
 }
 
 #[derive(Clone, Debug, Serialize)]
@@ -64,7 +68,7 @@ pub struct UploadedFile {
     pub base64: String,
 }
 
-/// Treats the loading of a new document as an action, until its first requests have ended.
+/// Treats the loading of a new document as an action, until its app is interactive and its first requests have ended.
 #[derive(Debug, Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS), ts(export, export_to = "acting.ts"))]
 pub struct WatchLoad(pub Watch);
@@ -151,16 +155,24 @@ pub struct Effects {
     /// The most telling first.
     pub changes: Vec<Change>,
     pub more_changes: u32,
+    /// The changes are since the call's first step in this document, so they replace those of the steps before.
+    #[serde(default)]
+    pub continues_changes: bool,
     pub dialogs: Vec<Dialog>,
     /// What a user would have noticed, such as a form's validation message.
     pub notes: Vec<String>,
+    /// What was asked of the browser outside the page, such as a download, and whether it refused.
+    #[serde(default)]
+    pub browser_effects: Vec<String>,
     /// Work that was waited for and has not ended.
     pub pending: Vec<String>,
-    /// Timers and animation frames that the action asked for, and that are never waited for.
+    /// Other work that the action started and that has not ended, such as a long timer.
     pub deferred: Vec<String>,
     /// The document's URL, if that changed.
     pub url: Option<String>,
     pub title: Option<String>,
+    /// For a load: the HTTP status of the document, where the browser tells it.
+    pub status: Option<u16>,
     /// Set when the document is being left: the destination, or empty when that is unknown.
     pub leaving: Option<String>,
     /// This browser tells of a script's navigation only after asking another process, so `leaving` may yet follow.

@@ -55,8 +55,8 @@ impl Tool for Act {
 
         let mut run = Run::begin(call, call.tab().await?);
         for (index, (step, files)) in self.steps.iter().zip(files).enumerate() {
-            let mut options = options;
-            if index + 1 < count {
+            let mut options = ActionOptions { is_first: index == 0, is_last: index + 1 == count, ..options };
+            if !options.is_last {
                 // The next step is meant for the next page.
                 options.timeouts.navigation = options.timeouts.navigation.max(NAVIGATION_TIME);
             }
@@ -108,9 +108,14 @@ async fn run_step(
             InputOutcome::Unwatched(_) => None,
         });
     }
-    match pause_of(step)? {
-        Some(time) => run.pause(time).await,
-        None => run.wait_for(&condition(&step.selector, &step.value, false)?, wait).await?,
-    }
-    Ok(None)
+    run.collect_changes(ActionOptions { is_last: false, ..options }.without_waiting()).await;
+    let waited = match pause_of(step)? {
+        Some(time) => {
+            run.pause(time).await;
+            Ok(())
+        }
+        None => run.wait_for(&condition(&step.selector, &step.value, false)?, wait).await,
+    };
+    run.collect_changes(ActionOptions { is_first: false, ..options }).await;
+    waited.map(|()| None)
 }

@@ -1,5 +1,6 @@
 //! Runs actions in a tab, follows them across navigations, and reports what they caused.
 
+mod evidence;
 mod navigation;
 mod options;
 mod run;

@@ -53,6 +53,10 @@ impl Run<'_> {
     async fn late_departure(&self, document: &Arc<Document>) -> Option<String> {
         let is_eventless = self.report.is_eventless() && !self.report.touched;
         let limit = if is_eventless { LONGEST_ANNOUNCEMENT_TIME } else { ANNOUNCEMENT_TIME };
+        self.departure_within(document, limit).await
+    }
+
+    async fn departure_within(&self, document: &Arc<Document>, limit: Duration) -> Option<String> {
         let is_leaving = |page: &Page| {
             page.presence.leaving.is_some() || !page.document.as_ref().is_some_and(|it| Arc::ptr_eq(it, document))
         };
@@ -85,15 +89,23 @@ impl Run<'_> {
         }
     }
 
-    /// Waits until a new document has loaded. Returns where it is going, if it leaves in its turn.
-    async fn watch_load(&mut self, document: &Document, deadline: Instant, options: ActionOptions) -> Option<String> {
+    /// Waits until a new document's app is interactive. Returns where it is going, if it leaves in its turn.
+    async fn watch_load(
+        &mut self,
+        document: &Arc<Document>,
+        deadline: Instant,
+        options: ActionOptions,
+    ) -> Option<String> {
         let first_url = self.tab().presence().url;
         let mut effects = match document.ask(self.caller(), &WatchLoad(options.watch())).await {
-            Ok(performed) => {
-                self.collect(document, performed.effects, self.after(options.timeouts.work).min(deadline)).await
-            }
+            Ok(performed) => self.collect(document, performed.effects, deadline).await,
             Err(CommandError::PageGone) => Effects { leaving: Some(String::new()), ..Effects::default() },
-            Err(_) => Effects { pending: vec!["the new page, which does not answer".into()], ..Effects::default() },
+            // A page that redirects as it loads drops its request for the module that answers.
+            Err(_) => Effects {
+                leaving: self.departure_within(document, LONGEST_ANNOUNCEMENT_TIME).await,
+                pending: vec!["the new page, which does not answer".into()],
+                ..Effects::default()
+            },
         };
         let leaving = effects.leaving.take();
         match leaving {
@@ -104,8 +116,8 @@ impl Run<'_> {
             }
         }
         // A page that is being built changes everywhere.
-        let Effects { dialogs, pending, .. } = effects;
-        self.report.add_effects(Effects { dialogs, pending, ..Effects::default() });
+        let Effects { dialogs, browser_effects, pending, deferred, status, .. } = effects;
+        self.report.add_effects(Effects { dialogs, browser_effects, pending, deferred, status, ..Effects::default() });
         leaving
     }
 

@@ -40,6 +40,9 @@ pub struct ActionOptions {
     pub timeouts: Timeouts,
     pub accept_dialogs: bool,
     pub force: bool,
+    /// Where the step stands among those of its call.
+    pub is_first: bool,
+    pub is_last: bool,
 }
 
 impl ActionOptions {
@@ -49,10 +52,21 @@ impl ActionOptions {
             timeouts: Timeouts { work: timeout, navigation: timeout },
             accept_dialogs: dialog == Some(DialogAnswer::Accept),
             force: force == Some(true),
+            is_first: true,
+            is_last: true,
         })
     }
 
+    pub fn without_waiting(self) -> Self {
+        Self { timeouts: Timeouts { work: Duration::ZERO, ..self.timeouts }, ..self }
+    }
+
     pub fn watch(self) -> Watch {
-        Watch { timeout: self.timeouts.work.as_millis() as u32, accept_dialogs: self.accept_dialogs }
+        Watch {
+            timeout: self.timeouts.work.as_millis() as u32,
+            accept_dialogs: self.accept_dialogs,
+            continues_call: !self.is_first,
+            has_next_step: !self.is_last,
+        }
     }
 }

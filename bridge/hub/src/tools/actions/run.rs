@@ -3,14 +3,13 @@
 use std::{sync::Arc, time::Duration};
 
 use tabwire_browser::{ANSWER_TIME, Caller, CommandError, Document, LONGEST_COMMAND};
-use tabwire_journal::Entry;
 use tabwire_protocol::wire::acting::{Effects, Refusal};
 use tabwire_sources::Lookup;
 use tokio::time::Instant;
 
+use super::evidence::{Evidence, is_failure_of_app};
 use crate::{
     registry::Tab,
-    services::proxies::seen_only_by_proxy,
     tools::{
         context::Call,
         format::{dev_server, failures, report::Report, sources::SourceLines},
@@ -28,6 +27,12 @@ pub struct Run<'a> {
     cursor: u64,
     /// No wait goes past this, so that the call ends before its client gives up.
     deadline: Instant,
+}
+
+struct Problems {
+    lines: Vec<String>,
+    /// Whether nothing has failed, in the page or on the server.
+    is_clear: bool,
 }
 
 impl<'a> Run<'a> {
@@ -86,22 +91,24 @@ impl<'a> Run<'a> {
 
     /// Adds the whole report to a reply, plain negatives included.
     pub async fn report(self, reply: Reply) -> Reply {
-        let (entries, mut lookup, redactor) = (self.entries(), self.call.lookup(self.tab()), self.call.redactor());
-        let mut lines = self.problem_lines(&mut lookup, &entries).await;
-        let is_eventless = self.report.is_eventless();
-        lines.extend(failures::successes(self.tab().origin.as_str(), &entries, is_eventless));
+        let (evidence, mut lookup, redactor) = (self.evidence(), self.call.lookup(self.tab()), self.call.redactor());
+        let Problems { mut lines, is_clear } = self.problems(&mut lookup, &evidence).await;
+        let is_eventless = self.report.is_eventless() && !self.report.was_changed;
+        lines.extend(failures::successes(self.tab().origin.as_str(), &evidence.during, is_eventless));
         lines.extend(self.page_lines());
         let mut sources = SourceLines { lookup: &mut lookup, redactor: &redactor };
         lines.extend(sources.state(&self.report.state, is_eventless && !self.report.touched).await);
         lines.extend(self.report.negative());
-        lines.extend(failures::negative(&entries));
+        if is_clear && !self.report.met_error_page {
+            lines.push(failures::negative(self.report.has_unfinished_work()));
+        }
         reply.notes(lines)
     }
 
     /// Adds only what did happen.
     pub async fn annotate(self, reply: Reply) -> Reply {
-        let problems = self.problem_lines(&mut self.call.lookup(self.tab()), &self.entries()).await;
-        reply.notes(problems).notes(self.page_lines())
+        let problems = self.problems(&mut self.call.lookup(self.tab()), &self.evidence()).await;
+        reply.notes(problems.lines).notes(self.page_lines())
     }
 
     /// A failure, with whatever had happened by then.
@@ -118,22 +125,21 @@ impl<'a> Run<'a> {
         self.annotate(Reply::text([format!("{context}{reason}")]).failed().notes(causes).notes(cover)).await
     }
 
-    /// What the journal has gained since the run began, oldest first.
-    fn entries(&self) -> Vec<Arc<Entry>> {
-        let journal = self.call.journal();
-        let gained = self.tabs.iter().flat_map(|tab| journal.since(&tab.source(), self.cursor));
-        let proxied = seen_only_by_proxy(journal, self.tab(), self.cursor);
-        let mut entries: Vec<_> = gained.chain(proxied).filter(|entry| entry.first_cursor > self.cursor).collect();
-        entries.sort_by_key(|entry| entry.position());
-        entries
+    fn evidence(&self) -> Evidence {
+        Evidence::sort(self.call.take_unreported(&self.tabs, self.cursor), self.cursor)
     }
 
-    async fn problem_lines(&self, lookup: &mut Lookup, entries: &[Arc<Entry>]) -> Vec<String> {
-        let causes = self.call.network_causes(self.tab(), entries.iter().map(|entry| &**entry).collect()).await;
-        let mut lines = failures::lines(lookup, self.tab().origin.as_str(), entries, &causes).await;
-        let [in_tab, printed] = self.call.take_unreported(self.tab());
-        lines.extend(dev_server::lines(&in_tab, printed, lookup).await);
-        lines
+    async fn problems(&self, lookup: &mut Lookup, evidence: &Evidence) -> Problems {
+        let origin = self.tab().origin.as_str();
+        let entries = evidence.during.iter().chain(&evidence.earlier).map(|entry| &**entry);
+        let causes = self.call.network_causes(self.tab(), entries.collect()).await;
+        let mut lines = failures::lines(lookup, origin, &evidence.during, &causes).await;
+        lines.extend(failures::earlier_lines(lookup, origin, &evidence.earlier, &causes).await);
+        lines.extend(dev_server::error_lines(&evidence.builds, &evidence.printed, lookup).await);
+        let is_clear = lines.is_empty() && !evidence.during.iter().any(|entry| is_failure_of_app(entry));
+        lines.extend(dev_server::update_line(&evidence.builds, lookup).await);
+        lines.extend(failures::outdated_line(evidence.outdated));
+        Problems { lines, is_clear }
     }
 
     fn page_lines(&self) -> Vec<String> {

@@ -52,8 +52,8 @@ async fn work_that_outlasts_the_timeout_is_named() {
 async fn what_a_later_step_undoes_is_left_out() {
     let tab = FakeTab::new();
     tab.answer("perform", performed(effects(json!({ "changes": [change("added", "dialog", "Sure?")] }))));
-    let closed = [change("removed", "dialog", "Sure?"), change("added", "status", "Deleted")];
-    tab.answer("perform", performed(effects(json!({ "changes": closed }))));
+    let net = json!({ "changes": [change("added", "status", "Deleted")], "continuesChanges": true });
+    tab.answer("perform", performed(effects(net)));
     let click = json!({ "action": "click", "selector": "#save" });
     let reply = tab.call("act", json!({ "steps": [click, click] })).await;
     assert_eq!(reply, "{\"steps\":2}\n+ status \"Deleted\"\nno errors logged");
@@ -88,4 +88,103 @@ async fn an_agents_steps_are_journalled_without_their_secrets() {
     let timeline = tab.call("get_timeline", json!({ "types": ["action"] })).await;
     let steps: Vec<_> = timeline.lines().filter_map(|line| Some(line.split_once(": ")?.1)).collect();
     assert_eq!(steps, ["fill button#save 'Ann'\"", "fill button#save\""]);
+}
+
+/// The report of a click with these effects.
+async fn click_report(tab: &FakeTab, overrides: Value) -> String {
+    tab.answer("perform", performed(effects(overrides)));
+    let reply = tab.call("click", json!({ "selector": "#save" })).await;
+    reply.split_once('\n').unwrap().1.into()
+}
+
+const ALL_CLEAR: &str = "nothing changed\nno errors logged";
+
+fn error(text: &str) -> Value {
+    json!({ "type": "console", "level": "error", "args": [text] })
+}
+
+fn request(status: Value) -> Value {
+    let url = "http://localhost:1/save";
+    json!({ "type": "http", "id": "1", "method": "PUT", "url": url, "status": status, "requestHeaders": {}, "responseHeaders": {} })
+}
+
+fn printed(text: &str) -> Value {
+    let is_error = text.contains("Error");
+    json!({ "type": "process", "kind": "line", "process": "dev", "stream": "stderr", "text": text, "isError": is_error })
+}
+
+fn loaded(how: &str) -> Value {
+    json!({ "type": "navigation", "url": "http://localhost:1/", "how": how })
+}
+
+#[tokio::test]
+async fn no_failure_of_any_kind_ends_in_no_errors_logged() {
+    let tab = FakeTab::new();
+    tab.log_during("perform", vec![request(json!(500))]);
+    assert_eq!(click_report(&tab, json!({})).await, "PUT /save 500\nnothing changed");
+    tab.log(printed("KeyError: 'total'"));
+    assert_eq!(click_report(&tab, json!({})).await, "dev server printed \"KeyError: 'total'\"\nnothing changed");
+    tab.log(json!({ "type": "build", "kind": "error", "message": "bad token" }));
+    let report = click_report(&tab, json!({})).await;
+    assert_eq!(report, "build error, so the page runs older code: \"bad token\"\nnothing changed");
+    assert_eq!(click_report(&tab, json!({})).await, ALL_CLEAR);
+}
+
+#[tokio::test]
+async fn failures_after_a_reply_are_told_once_in_the_next() {
+    let tab = FakeTab::new();
+    tab.log(error("before the agent came"));
+    tab.log_during("perform", vec![request(Value::Null)]);
+    assert_eq!(click_report(&tab, json!({})).await, ALL_CLEAR);
+    tab.log(request(json!(503)));
+    tab.log(error("late"));
+    let report = click_report(&tab, json!({})).await;
+    assert_eq!(report, "before this action: PUT /save 503\nbefore this action: error \"late\"\nnothing changed");
+    tab.log(request(json!(503)));
+    assert_eq!(click_report(&tab, json!({})).await, ALL_CLEAR);
+}
+
+#[tokio::test]
+async fn errors_from_before_a_reload_or_restart_are_not_told_as_current() {
+    let tab = FakeTab::new();
+    click_report(&tab, json!({})).await;
+    tab.log(json!({ "type": "build", "kind": "error", "message": "bad token" }));
+    tab.log(printed("SyntaxError: bad token"));
+    tab.log_during("perform", vec![loaded("reload")]);
+    assert_eq!(click_report(&tab, json!({})).await, ALL_CLEAR);
+
+    let left_out = |errors| format!("left out: {errors} from before the code was loaded anew; see get_timeline");
+    tab.log(error("old"));
+    tab.log(printed("KeyError: 'total'"));
+    tab.log(loaded("reload"));
+    assert_eq!(click_report(&tab, json!({})).await, format!("{}\n{ALL_CLEAR}", left_out("2 errors")));
+
+    tab.log(printed("KeyError: 'total'"));
+    tab.log(json!({ "type": "process", "kind": "exit", "process": "dev", "code": 0, "crashed": false }));
+    tab.log(printed("ready"));
+    assert_eq!(click_report(&tab, json!({})).await, format!("{}\n{ALL_CLEAR}", left_out("1 error")));
+}
+
+#[tokio::test]
+async fn unfinished_work_is_named_beside_changes_and_qualifies_the_negative() {
+    let tab = FakeTab::new();
+    let effects = json!({ "changes": [change("added", "status", "Saving")], "deferred": ["a timer of 5000 ms"] });
+    let report = click_report(&tab, effects).await;
+    assert_eq!(report, "+ status \"Saving\"\nnot waited for: a timer of 5000 ms\nno errors logged yet");
+}
+
+#[tokio::test]
+async fn a_download_is_something() {
+    let report = click_report(&FakeTab::new(), json!({ "browserEffects": ["started a download"] })).await;
+    assert_eq!(report, "started a download\nnothing else changed\nno errors logged");
+}
+
+#[tokio::test]
+async fn steps_that_undo_each_other_are_not_called_nothing() {
+    let tab = FakeTab::new();
+    tab.answer("perform", performed(effects(json!({ "changes": [change("added", "dialog", "Sure?")] }))));
+    tab.answer("perform", performed(effects(json!({ "continuesChanges": true }))));
+    let click = json!({ "action": "click", "selector": "#save" });
+    let reply = tab.call("act", json!({ "steps": [click, click] })).await;
+    assert_eq!(reply, "{\"steps\":2}\nthe page changed, and is now as it began\nno errors logged");
 }

@@ -4,20 +4,16 @@ use std::time::Duration;
 
 use anyhow::{Result, bail};
 use tabwire_browser::{Caller, CommandError, Document};
-use tabwire_protocol::wire::{
-    acting::{CheckFor, Condition, WaitFor},
-    reading::FlushEvents,
-};
+use tabwire_protocol::wire::acting::{CheckFor, Condition, Perform, StepKind, WaitFor};
 use tokio::time::Instant;
 
-use super::run::Run;
+use super::{options::ActionOptions, run::Run};
 
 /// The page stops watching when its command expires, which must not be before the hub's own deadline.
 const EXPIRY_MARGIN: Duration = Duration::from_secs(1);
 
 impl Run<'_> {
     pub async fn wait_for(&mut self, condition: &Condition, timeout: Duration) -> Result<()> {
-        self.report.note_gap();
         let deadline = self.after(timeout);
         let mut document = self.tab().document();
         if document.is_none() {
@@ -61,10 +57,18 @@ impl Run<'_> {
         tokio::time::timeout_at(deadline, waiting).await.unwrap_or(Ok(false))
     }
 
-    pub async fn pause(&mut self, time: Duration) {
-        self.report.note_gap();
+    pub async fn pause(&self, time: Duration) {
         tokio::time::sleep_until(self.after(time)).await;
-        // What the page logged meanwhile is in the journal once it has answered.
-        drop(self.call.read(self.tab(), &FlushEvents).await);
+    }
+
+    /// A step with no input. One before a wait and one after it tell what the page did meanwhile.
+    pub async fn collect_changes(&mut self, options: ActionOptions) {
+        let Some(document) = self.tab().document() else { return self.report.note_gap() };
+        let (selector, value, files) = (None, None, Vec::new());
+        let step = Perform { action: StepKind::Wait, selector, value, files, force: false, watch: options.watch() };
+        let answer = document.ask(self.caller(), &step).await;
+        if self.await_effects(document, answer, options).await.is_err() {
+            self.report.note_gap();
+        }
     }
 }

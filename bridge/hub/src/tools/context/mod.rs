@@ -6,4 +6,4 @@ mod network_causes;
 mod services;
 mod tab_choice;
 
-pub use self::call::Call;
+pub use self::{call::Call, services::Unreported};

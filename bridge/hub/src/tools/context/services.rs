@@ -15,9 +15,19 @@ use crate::{
         Evaluations, Snapshots,
         files::write_atomically,
         processes::Processes,
-        proxies::{Proxies, is_hidden},
+        proxies::{Proxies, is_hidden, seen_only_by_proxy},
     },
 };
+
+#[derive(Default)]
+pub struct Unreported {
+    /// By the tabs, and by the proxy at their origins.
+    pub in_tabs: Vec<Arc<Entry>>,
+    /// By the project's processes.
+    pub printed: Vec<Arc<Entry>>,
+    /// Whether the session has not acted in the first tab before.
+    pub is_first_report: bool,
+}
 
 impl Call {
     /// That of the call's tab, or before it has one, of the session.
@@ -44,11 +54,30 @@ impl Call {
         entries.retain(|entry| !matches!(&entry.event, Event::Http(http) if is_hidden(&registry, &http.url)));
     }
 
-    /// What the tab, and then the project's processes, have recorded since the session's last report on the tab.
-    pub fn take_unreported(&self, tab: &Tab) -> [Vec<Arc<Entry>>; 2] {
-        let journal = self.journal();
-        let since = self.hub.report_cursors.advance(&self.session.name, &tab.id, journal.cursor());
-        [tab.source(), Source::Project(self.session.project.clone())].map(|source| journal.since(&source, since))
+    /// What has been recorded since the session's last report on these tabs, and at least since `cursor`.
+    pub fn take_unreported(&self, tabs: &[Arc<Tab>], cursor: u64) -> Unreported {
+        let (journal, reports, session) = (self.journal(), &self.hub.report_cursors, &self.session.name);
+        let now = journal.cursor();
+        let mut unreported = Unreported::default();
+        for (index, tab) in tabs.iter().enumerate() {
+            let last = reports.advance(session, &tab.id, now);
+            let since = last.on_this_tab.unwrap_or(last.on_any_tab).min(cursor);
+            if index == 0 {
+                unreported.is_first_report = last.on_this_tab.is_none();
+                unreported.printed = journal.since(&Source::Project(self.session.project.clone()), since);
+            }
+            for entry in journal.since(&tab.source(), since).into_iter().chain(seen_only_by_proxy(journal, tab, since))
+            {
+                let is_told = match &entry.event {
+                    Event::Http(request) if entry.is_failure() => !reports.claim_request(session, &tab.id, &request.id),
+                    _ => false,
+                };
+                if !is_told || entry.first_cursor > cursor {
+                    unreported.in_tabs.push(entry);
+                }
+            }
+        }
+        unreported
     }
 
     pub fn lookup(&self, tab: &Tab) -> Lookup {

@@ -23,27 +23,25 @@ static POSITION: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(r"((?:[A-Z]:)?[^ \t\n(\['`:]+\.[a-z]{2,6})(?:\?[^ \n:]*)?:([0-9]+):[0-9]+").expect("valid")
 });
 
-/// Both lists hold what was recorded since the last report: in the tab, and from the project's processes.
-pub async fn lines(entries: &[Arc<Entry>], mut output: Vec<Arc<Entry>>, lookup: &Lookup) -> Vec<String> {
-    let builds: Vec<_> = entries.iter().filter(|entry| matches!(entry.event, Event::Build(_))).collect();
-    // An update mends the errors before it. Vite also announces one for an edit that then fails to build.
-    let errors = &builds[builds.iter().rposition(|entry| !entry.is_failure()).map_or(0, |last| last + 1)..];
+/// Both lists hold what is current of all that came since the last report: in the tab, and from the project's processes.
+pub async fn error_lines(builds: &[Arc<Entry>], output: &[Arc<Entry>], lookup: &Lookup) -> Vec<String> {
     let mut lines = Vec::new();
-    for error in errors.iter().take(MAX_ERRORS) {
+    for error in builds.iter().filter(|entry| entry.is_failure()).take(MAX_ERRORS) {
         lines.extend(build_error(error, lookup).await);
     }
-    if lines.is_empty() {
-        lines.extend(updates(&builds, lookup).await);
-    }
     // The process prints its build errors too.
-    if builds.iter().all(|entry| !entry.is_failure()) {
-        output.retain(|entry| entry.ts + RECENT_MS > clock::now());
-        lines.extend(server_errors(&output, lookup).await);
+    if lines.is_empty() {
+        let recent: Vec<_> = output.iter().filter(|entry| entry.ts + RECENT_MS > clock::now()).cloned().collect();
+        lines = server_errors(&recent, lookup).await;
     }
     lines
 }
 
-async fn updates(builds: &[&Arc<Entry>], lookup: &Lookup) -> Option<String> {
+/// Nothing after a build error, since the page then runs older code.
+pub async fn update_line(builds: &[Arc<Entry>], lookup: &Lookup) -> Option<String> {
+    if builds.iter().any(|entry| entry.is_failure()) {
+        return None;
+    }
     let updates = builds.iter().filter_map(|entry| match &entry.event {
         Event::Build(BuildEvent::Update { files, reload }) => Some((files, *reload)),
         _ => None,

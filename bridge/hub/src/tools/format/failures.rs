@@ -20,9 +20,25 @@ const MAX_SUCCESSES: usize = 3;
 const MESSAGE_BYTES: usize = 240;
 const COMPONENT_BYTES: usize = 300;
 
-pub fn negative(entries: &[Arc<Entry>]) -> Option<String> {
-    let is_error = |entry: &Arc<Entry>| entry.is_failure() && matches!(entry.event, Event::Console(_));
-    (!entries.iter().any(is_error)).then(|| "no errors logged".into())
+pub fn negative(has_unfinished_work: bool) -> String {
+    format!("no errors logged{}", if has_unfinished_work { " yet" } else { "" })
+}
+
+/// For failures that came after the last report and before this action.
+pub async fn earlier_lines(
+    lookup: &mut Lookup,
+    origin: &str,
+    entries: &[Arc<Entry>],
+    causes: &NetworkCauses,
+) -> Vec<String> {
+    let is_detail = |line: &str| line.starts_with(' ');
+    let lines = lines(lookup, origin, entries, causes).await.into_iter();
+    lines.map(|line| if is_detail(&line) { line } else { format!("before this action: {line}") }).collect()
+}
+
+pub fn outdated_line(count: usize) -> Option<String> {
+    let errors = if count == 1 { "error" } else { "errors" };
+    (count > 0).then(|| format!("left out: {count} {errors} from before the code was loaded anew; see get_timeline"))
 }
 
 /// The first few failures, each once.

@@ -2,6 +2,7 @@
 
 use tabwire_protocol::wire::{
     acting::{Change, ChangeKind, Dialog, Effects},
+    events::is_failed_request,
     source::StateReport,
 };
 use tabwire_redact::{
@@ -19,15 +20,23 @@ const URL_BYTES: usize = 120;
 #[derive(Default)]
 pub struct Report {
     observations: Vec<Observation>,
+    /// Changes that the page counted and did not list: in earlier documents, and in this one.
+    earlier_more_changes: usize,
     more_changes: usize,
+    /// Where among the observations those of the page's present watch begin.
+    watch_start: usize,
+    /// Whether any step changed the page, even if a later one undid that.
+    pub was_changed: bool,
     pending: Vec<String>,
     deferred: Vec<String>,
     /// Where a navigation was going that has not arrived; empty when that is unknown.
     pub unreached: Option<String>,
     navigated: bool,
-    /// Changes are not watched during a wait, so none can be ruled out after one.
+    /// The page was not watched for a while, so no change can be ruled out.
     has_gap: bool,
     pub touched: bool,
+    /// Whether a document came with the status of a failure.
+    pub met_error_page: bool,
     /// Of the latest step that changed any.
     pub state: StateReport,
 }
@@ -52,7 +61,6 @@ impl Report {
     }
 
     pub fn note_gap(&mut self) {
-        (self.pending, self.deferred) = Default::default();
         self.has_gap = true;
     }
 
@@ -62,38 +70,45 @@ impl Report {
     }
 
     pub fn add_effects(&mut self, effects: Effects) {
+        if effects.continues_changes {
+            self.drop_changes_of_present_watch();
+        } else {
+            self.watch_start = self.observations.len();
+            self.earlier_more_changes += self.more_changes;
+        }
         self.observations.extend(effects.dialogs.into_iter().map(Observation::Dialog));
         match (effects.url, effects.title) {
             (Some(url), title) => self.add_navigation(url, title.unwrap_or_default()),
             (None, title) => self.observations.extend(title.map(Observation::Title)),
         }
-        let earlier = self.observations.len();
-        let changes: Vec<_> = effects.changes.into_iter().filter(|change| self.supersede(change, earlier)).collect();
-        self.observations.extend(changes.into_iter().map(Observation::Change));
-        self.observations.extend(effects.notes.into_iter().map(Observation::Line));
+        if let Some(status) = effects.status.filter(|status| is_failed_request(Some(*status), None)) {
+            self.met_error_page = true;
+            self.add_line(format!("that page came with status {status}"));
+        }
+        self.was_changed |= !effects.changes.is_empty();
+        self.touched |= !effects.browser_effects.is_empty();
+        self.observations.extend(effects.changes.into_iter().map(Observation::Change));
+        self.observations.extend(effects.browser_effects.into_iter().chain(effects.notes).map(Observation::Line));
         if let Some(state) = effects.state {
             self.state = state;
         }
-        self.more_changes += effects.more_changes as usize;
+        self.more_changes = effects.more_changes as usize;
         (self.pending, self.deferred) = (effects.pending, effects.deferred);
     }
 
-    /// Drops the change of an earlier step that `change` undoes or overtakes. False if `change` then tells nothing.
-    fn supersede(&mut self, change: &Change, among: usize) -> bool {
-        let aspect = |change: &Change| change.detail.split(['=', ' ']).next().map(str::to_owned);
-        let is_superseded = |earlier: &Change| {
-            let is_same_element = earlier.subject == change.subject
-                && earlier.count == change.count
-                && (earlier.text == change.text || earlier.subject.contains('#'));
-            match (earlier.kind, change.kind) {
-                (ChangeKind::Added, ChangeKind::Removed) => is_same_element,
-                (ChangeKind::Changed, ChangeKind::Changed) => is_same_element && aspect(earlier) == aspect(change),
-                (earlier, later) => earlier == ChangeKind::Focused && later == earlier,
-            }
-        };
-        let mut earlier = self.observations.iter().take(among);
-        let index = earlier.position(|it| matches!(it, Observation::Change(earlier) if is_superseded(earlier)));
-        index.map(|index| self.observations.remove(index)).is_none() || change.kind != ChangeKind::Removed
+    /// The page tells the net result of all the steps that it has watched, which replaces what it told before.
+    fn drop_changes_of_present_watch(&mut self) {
+        let mut watched = self.observations.split_off(self.watch_start);
+        watched.retain(|observation| !matches!(observation, Observation::Change(_)));
+        self.observations.extend(watched);
+    }
+
+    pub fn has_unfinished_work(&self) -> bool {
+        !self.pending.is_empty() || !self.deferred.is_empty() || self.unreached.is_some()
+    }
+
+    fn unlisted_changes(&self) -> usize {
+        self.earlier_more_changes + self.more_changes
     }
 
     fn changes(&self) -> usize {
@@ -102,13 +117,17 @@ impl Report {
 
     /// Whether the page looks as it did, but for the fields that were written in.
     pub fn is_eventless(&self) -> bool {
-        self.changes() + self.more_changes == 0 && !self.has_gap && !self.navigated && self.unreached.is_none()
+        self.changes() + self.unlisted_changes() == 0 && !self.has_gap && !self.navigated && self.unreached.is_none()
     }
 
     pub fn negative(&self) -> Option<String> {
         let otherwise = if self.touched { " else" } else { "" };
-        let so_far = if self.pending.is_empty() && self.deferred.is_empty() { "" } else { " yet" };
-        self.is_eventless().then(|| format!("nothing{otherwise} changed{so_far}"))
+        let so_far = if self.has_unfinished_work() { " yet" } else { "" };
+        let line = match self.was_changed {
+            true => "the page changed, and is now as it began".into(),
+            false => format!("nothing{otherwise} changed{so_far}"),
+        };
+        self.is_eventless().then_some(line)
     }
 
     /// `is_connected` says whether the tab has a document now.
@@ -120,14 +139,12 @@ impl Report {
         let shown =
             self.observations.iter().filter(|it| !matches!(it, Observation::Change(_)) || skipped.next().is_none());
         let mut lines: Vec<_> = shown.map(|observation| writer.observation(observation)).collect();
-        if self.more_changes + too_many > 0 {
-            lines.push(format!("{} more changes; snapshot shows the page", self.more_changes + too_many));
+        if self.unlisted_changes() + too_many > 0 {
+            lines.push(format!("{} more changes; snapshot shows the page", self.unlisted_changes() + too_many));
         }
         lines.extend(self.unreached.as_ref().map(|destination| writer.unreached(destination)));
         lines.extend(writer.list("still pending", &self.pending));
-        if self.is_eventless() {
-            lines.extend(writer.list("not waited for", &self.deferred));
-        }
+        lines.extend(writer.list("not waited for", &self.deferred));
         lines
     }
 }

@@ -54,6 +54,6 @@ export async function scroll({ element, selector, value, work }: Step): Promise<
   }
   if (moved.length === 0 || document.hidden) return;
   // Scroll handlers and intersection observers run with that frame. The hub's timeout bounds the wait.
-  const end = work.begin({ label: "the frame that follows the scroll", kind: "other" });
+  const end = work.begin({ label: "the frame that follows the scroll" });
   requestAnimationFrame(() => turn().then(end));
 }
