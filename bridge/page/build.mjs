@@ -77,5 +77,5 @@ for (const { path, text } of outputFiles) {
   if (name === scriptChunk) writeFileSync(join(outdir, "tabwire.js"), linkScript(guardReads(text)));
   else if (name !== "main.js") writeFileSync(join(outdir, "tabwire", name), linkModule(guardReads(text), scriptChunk));
 }
-// See src/screenshot/render-frame.ts.
+// See src/screenshot/rasterize.ts.
 writeFileSync(join(outdir, "tabwire/render-frame.html"), "<!doctype html>");

@@ -2,8 +2,8 @@
 
 import { clippingOf } from "../dom/clipping";
 import { describe } from "../dom/describe";
-import { styleOf } from "../dom/tree";
-import { hiddenReason, rectOf } from "../dom/visibility";
+import { lineage, styleOf } from "../dom/tree";
+import { elementAt, hiddenReason, rectOf } from "../dom/visibility";
 
 /** In CSS pixels from the viewport's corner. */
 export interface Area {
@@ -28,6 +28,13 @@ const LONGEST_SIDE = 2000;
 const DENSE_SIDE = 1000;
 /** Drawing more would freeze the page for about as long as a command may take. */
 const MOST_ELEMENTS = 15_000;
+const SAMPLED_POINTS = [
+  [0.5, 0.5],
+  [0.15, 0.3],
+  [0.85, 0.7],
+  [0.7, 0.1],
+  [0.3, 0.9],
+] as const;
 
 export function frame(subject: Subject): Framing {
   const area = areaOf(subject);
@@ -45,14 +52,38 @@ export function frame(subject: Subject): Framing {
   return { root: alone ? subject : document.documentElement, area, scale };
 }
 
+/** Without its scroll bars. */
+export function viewportOf(owner: Document): Area {
+  const { clientWidth, clientHeight } = owner.scrollingElement ?? owner.documentElement;
+  return { x: 0, y: 0, width: clientWidth, height: clientHeight };
+}
+
+export function overlap(one: Area, other: Area): Area | undefined {
+  const [x, y] = [Math.max(one.x, other.x), Math.max(one.y, other.y)];
+  const width = Math.min(one.x + one.width, other.x + other.width) - x;
+  const height = Math.min(one.y + one.height, other.y + other.height) - y;
+  return width > 0 && height > 0 ? { x, y, width, height } : undefined;
+}
+
+/** The elements at a few points of the area, with their ancestors. */
+export function sampleElements(area: Area, owner: Document): Element[] {
+  const inView = overlap(area, viewportOf(owner));
+  if (!inView) return [];
+  const sampled = new Set<Element>();
+  for (const [across, down] of SAMPLED_POINTS) {
+    const hit = elementAt({ x: inView.x + inView.width * across, y: inView.y + inView.height * down }, owner);
+    for (const element of hit ? lineage(hit) : []) if (element.ownerDocument === owner) sampled.add(element);
+  }
+  return [...sampled];
+}
+
 function isNode(subject: Subject): subject is Element {
   return typeof subject === "object" && "nodeType" in subject;
 }
 
 function areaOf(subject: Subject): Area {
-  const { scrollWidth, scrollHeight, clientWidth, clientHeight } =
-    document.scrollingElement ?? document.documentElement;
-  if (subject === "viewport") return { x: 0, y: 0, width: clientWidth, height: clientHeight };
+  if (subject === "viewport") return viewportOf(document);
+  const { scrollWidth, scrollHeight } = document.scrollingElement ?? document.documentElement;
   if (subject === "page") return { x: -scrollX, y: -scrollY, width: scrollWidth, height: scrollHeight };
   const hidden = isNode(subject) && hiddenReason(subject);
   if (hidden) throw new Error(`${describe(subject as Element)} is hidden (${hidden}), so there is nothing to draw.`);

@@ -1,18 +1,24 @@
-// The library copies the styles of every sibling of what it draws, which takes too long where there are thousands.
+// The library copies the styles of every sibling of what it draws. In a long list that is most of its work, so the rows
+// outside the area are left out, and one placeholder on each side takes their room.
 
 import type { SnapdomPlugin } from "@zumer/snapdom";
-import { styleOf } from "../dom/tree";
+import { isElement, isText, styleOf } from "../dom/tree";
 import type { Area } from "./area";
+import { scrollWrapperOf, styledDiv } from "./copy";
 
-const MANY_CHILDREN = 1000;
+const MANY_CHILDREN = 24;
+/** So many that rows are left out even where that is less exact. */
+const HUGE_CHILDREN = 1000;
+/** Rows this near may throw a shadow into the area. */
+const MARGIN = 50;
 
-/** An element with very many children, of which only the rows from `first` to `last` are drawn. */
+/** An element with many children, of which only some rows from `first` on are drawn. */
 interface LongList {
   parent: HTMLElement;
   first: Element;
-  last: Element;
-  /** The height of the rows that are left out above. */
-  gap: number;
+  /** The heights of the rows that are left out. */
+  above: number;
+  below: number;
 }
 
 export interface OffscreenSiblings {
@@ -21,59 +27,95 @@ export interface OffscreenSiblings {
   plugin: SnapdomPlugin;
 }
 
-export function offscreenSiblings(area: Area): OffscreenSiblings {
+export function offscreenSiblings(owner: Document, area: Area): OffscreenSiblings {
   const leftOut = new Set<Element>();
-  const lists = [...document.querySelectorAll<HTMLElement>("*")]
-    .filter(
-      (parent) =>
-        parent.childElementCount > MANY_CHILDREN && /^(block|flow-root|flex|grid)$/.test(styleOf(parent).display),
-    )
-    .flatMap((parent) => leaveOutOffscreenRows(parent, area, leftOut) ?? []);
-  const beforeRender: SnapdomPlugin["beforeRender"] = ({ nodeMap }) => {
-    const copies = new Map(Array.from(nodeMap as Map<HTMLElement, Element>, ([copy, original]) => [original, copy]));
-    for (const list of lists) restorePositions(list, copies);
+  const lists: LongList[] = [];
+  for (const parent of owner.querySelectorAll<HTMLElement>("*")) {
+    const list = parent.childElementCount > MANY_CHILDREN && hasRows(parent) && leaveOutRows(parent, area, leftOut);
+    if (list) lists.push(list);
+  }
+  const afterClone: SnapdomPlugin["afterClone"] = (context) => {
+    // The library would go on to shrink each element that has lost a child, and to let it overflow.
+    context.filter = null;
+    const nodeMap = context.nodeMap as Map<HTMLElement, Element>;
+    const copies = new Map(Array.from(nodeMap, ([copy, original]) => [original, copy]));
+    for (const list of lists) {
+      const copy = copies.get(list.parent);
+      if (copy) restorePositions(list, scrollWrapperOf(copy, nodeMap) ?? copy);
+    }
   };
-  return { leftOut, plugin: { name: "tabwire-offscreen-siblings", beforeRender } };
+  return { leftOut, plugin: { name: "tabwire-offscreen-siblings", afterClone } };
 }
 
-function leaveOutOffscreenRows(parent: HTMLElement, { y, height }: Area, leftOut: Set<Element>): LongList | undefined {
-  const isInFlow = (child: Element): boolean => /^(static|relative)$/.test(styleOf(child).position);
-  const children = [...parent.children].filter((child) => child.getClientRects().length > 0 && isInFlow(child));
-  const rects = children.map((child) => child.getBoundingClientRect());
-  const overlapsVertically = (element: Element): boolean => {
-    const { top, bottom } = element.getBoundingClientRect();
-    return bottom > y && top < y + height && bottom > top;
-  };
-  const shown = children.map(
-    (child) => overlapsVertically(child) || [...child.querySelectorAll("*")].some(overlapsVertically),
+/** Whether its children run from top to bottom, in the order of the document. */
+function hasRows(parent: Element): boolean {
+  const { display, flexDirection, flexWrap, columnCount, columnWidth, writingMode } = styleOf(parent);
+  const isReversed = `${flexDirection}${flexWrap}`.includes("reverse");
+  const isPlain = !isReversed && columnCount === columnWidth && writingMode === "horizontal-tb";
+  return isPlain && /^(block|flow-root|flex|grid|table-row-group)$/.test(display);
+}
+
+function leaveOutRows(parent: HTMLElement, area: Area, leftOut: Set<Element>): LongList | undefined {
+  const isHuge = parent.childElementCount > HUGE_CHILDREN;
+  if (!isHuge && hasRunningText(parent)) return undefined;
+  const rows = Array.from(parent.children, (element) => ({ element, rect: element.getBoundingClientRect() })).filter(
+    ({ element, rect }) => rect.width + rect.height > 0 && /^(static|relative)$/.test(styleOf(element).position),
   );
-  const startsRow = (index: number): boolean =>
-    (rects[index]?.top ?? Infinity) >= (rects[index - 1]?.bottom ?? -Infinity) - 1;
+  const isNear = ({ top, bottom }: DOMRect): boolean =>
+    bottom > area.y - MARGIN && top < area.y + area.height + MARGIN && bottom > top;
+  const shown = rows.map(
+    ({ element, rect }) =>
+      isNear(rect) || [...element.querySelectorAll("*")].some((inner) => isNear(inner.getBoundingClientRect())),
+  );
+  const startsLine = (index: number): boolean =>
+    (rows[index]?.rect.top ?? Infinity) >= (rows[index - 1]?.rect.bottom ?? -Infinity) - 1;
   let [start, end] = [shown.indexOf(true), shown.lastIndexOf(true) + 1];
   if (start < 0) return undefined;
-  while (!startsRow(start)) start--;
-  while (!startsRow(end)) end++;
-  for (const child of [...children.slice(0, start), ...children.slice(end)]) leftOut.add(child);
-  const gap = (rects[start] as DOMRect).top - (rects[0] as DOMRect).top;
-  return { parent, first: children[start] as Element, last: children[end - 1] as Element, gap };
+  // A grid or flex box has no place for a placeholder.
+  if (!isHuge && /flex|grid/.test(styleOf(parent).display)) start = 0;
+  while (!startsLine(start)) start--;
+  while (!startsLine(end)) end++;
+  for (const { element } of [...rows.slice(0, start), ...rows.slice(end)]) leftOut.add(element);
+  const [top, first, last, bottom] = [rows[0], rows[start], rows[end - 1], rows.at(-1)];
+  if (!top || !first || !last || !bottom) return undefined;
+  const [above, below] = [first.rect.top - top.rect.top, bottom.rect.bottom - last.rect.bottom];
+  return { parent, first: first.element, above, below };
 }
 
-function restorePositions({ parent, first, last, gap }: LongList, copies: Map<Element, HTMLElement>): void {
-  const [box, start, end] = [parent, first, last].map((original) => copies.get(original));
-  if (!box || !start || !end) return;
-  const removeTexts = (from: Node, way: "previousSibling" | "nextSibling"): void => {
-    for (let node = from[way]; node; node = node[way]) if (node.nodeType === Node.TEXT_NODE) node.nodeValue = "";
-  };
-  if (gap > 0) removeTexts(start, "previousSibling");
-  if (last.nextElementSibling) removeTexts(end.nextSibling ?? end, "nextSibling");
-  // The library wraps the content of a scrolled element.
-  const holder = start.parentElement ?? box;
-  const padding = holder === box ? Number.parseFloat(styleOf(parent).paddingTop) : 0;
-  holder.style.paddingTop = `${padding + gap}px`;
-  Object.assign(box.style, {
-    boxSizing: "border-box",
-    width: `${parent.offsetWidth}px`,
-    height: `${parent.offsetHeight}px`,
-    alignContent: "start",
-  });
+/** Text would wrap anew without its beginning. */
+function hasRunningText(parent: Element): boolean {
+  const hasText = [...parent.childNodes].some((node) => isText(node) && node.data.trim());
+  return hasText || styleOf(parent.firstElementChild as Element).display === "inline";
+}
+
+function restorePositions({ parent, first, above, below }: LongList, holder: HTMLElement): void {
+  if (above > 0) removeTexts(holder.firstChild, "nextSibling");
+  if (below > 0) removeTexts(holder.lastChild, "previousSibling");
+  const item = holder.querySelector<HTMLElement>(":scope > li");
+  if (above > 0 && item) numberAsInList(item, first as HTMLLIElement);
+  const style = styleOf(parent);
+  if (/flex|grid/.test(style.display)) {
+    holder.style.alignContent = "start";
+    if (above > 0) holder.style.paddingTop = `calc(${style.paddingTop} + ${above}px)`;
+    return;
+  }
+  const isTable = style.display === "table-row-group";
+  if (above > 0) holder.prepend(placeholder(above, isTable));
+  if (below > 0) holder.append(placeholder(below, isTable));
+}
+
+/** What stood between the rows that are left out. */
+function removeTexts(from: Node | null, way: "previousSibling" | "nextSibling"): void {
+  for (let node = from; node && !isElement(node); node = node[way]) node.nodeValue = "";
+}
+
+function numberAsInList(copy: HTMLElement, item: HTMLLIElement): void {
+  const { start = 1, reversed = false, children } = item.parentElement as Partial<HTMLOListElement>;
+  const items = [...(children ?? [])].filter((child) => child.localName === "li");
+  const index = items.indexOf(item);
+  copy.setAttribute("value", String(item.value || (reversed ? items.length - index : start + index)));
+}
+
+function placeholder(height: number, isTable: boolean): HTMLElement {
+  return styledDiv(`all:initial;visibility:hidden;display:${isTable ? "table-row" : "block"};height:${height}px`);
 }

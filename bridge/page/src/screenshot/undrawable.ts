@@ -1,38 +1,67 @@
-// Elements whose content no script can read, so that no redraw can show it.
+// What is on the screen but cannot be in a redraw, and so must be listed.
 
-import type { LeftOut } from "@wire/reading";
-import { describe } from "../dom/describe";
-import { isFrame, rootsBelow } from "../dom/tree";
-import { rectOf } from "../dom/visibility";
-import type { Area } from "./area";
+import { quietly } from "../core/native";
+import { isText, styleOf } from "../dom/tree";
+import { hasBackground } from "./background";
+import type { PageCopy } from "./copy";
 
-const EMBEDDING = "iframe,frame,canvas,video,embed,object";
-const PROBE_SIDE = 64;
+/** Why each element of the page is not drawn as it looks. */
+export type Differences = Map<Element, string>;
 
-export function undrawable(root: Element, area: Area): LeftOut[] {
-  const embedded = [root, ...rootsBelow(root)].flatMap((at) => [...at.querySelectorAll(EMBEDDING)]);
-  return [root, ...embedded].flatMap((element) => {
-    const why = showsIn(area, element) && whyUnreadable(element);
-    return why ? [{ what: describe(element), why }] : [];
-  });
+export function listUndrawable(page: PageCopy, differences: Differences): void {
+  for (const [copy, original] of page.originals) {
+    const why = whyUndrawable(original, copy);
+    if (why) differences.set(original, why);
+  }
 }
 
-function showsIn({ x, y, width, height }: Area, element: Element): boolean {
-  const rect = rectOf(element);
-  const overlaps = rect.right > x && rect.left < x + width && rect.bottom > y && rect.top < y + height;
-  return overlaps && rect.width * rect.height > 0 && element.checkVisibility({ visibilityProperty: true });
+function whyUndrawable(original: Element, copy: Element): string | undefined {
+  const name = original.localName;
+  const matches = (state: string): boolean | undefined => quietly(() => original.matches(state));
+  if (name === "embed" || name === "object") return "embedded content";
+  if ((name === "video" || name === "audio") && original.hasAttribute("controls")) return "the browser's own controls";
+  if ((name === "select" || name === "input") && matches(":open")) return "its open list or picker";
+  if (name === "html" && matches(":active-view-transition")) return "a view transition is under way; its end is drawn";
+  return name.includes("-") && hasClosedRoot(original, copy) ? "a closed shadow root" : undefined;
 }
 
-function whyUnreadable(element: Element): string | undefined {
-  if (isFrame(element)) return element.contentDocument ? undefined : "a frame of another origin";
-  if (/^(embed|object)$/.test(element.localName)) return "embedded content";
-  if (!/^(canvas|video)$/.test(element.localName)) return undefined;
-  const probe = new OffscreenCanvas(PROBE_SIDE, PROBE_SIDE).getContext("2d");
-  try {
-    probe?.drawImage(element as HTMLCanvasElement, 0, 0, PROBE_SIDE, PROBE_SIDE);
-    const isBlank = probe?.getImageData(0, 0, PROBE_SIDE, PROBE_SIDE).data.every((byte) => byte === 0);
-    return isBlank ? "it reads as blank, as WebGL does between frames" : undefined;
-  } catch {
-    return "it shows content of another origin";
+/** No API tells. But the copy's constructor has attached one too, or the element takes up room with nothing to show. */
+function hasClosedRoot(original: Element, copy: Element): boolean {
+  if (original.shadowRoot || !original.ownerDocument.defaultView?.customElements.get(original.localName)) return false;
+  if (!quietly(() => copy.attachShadow({ mode: "closed" }))) return true;
+  return !copy.hasChildNodes() && !hasBackground(original) && styleOf(original).borderStyle === "none";
+}
+
+/** Lists the outermost elements with text in a web font that the library did not embed, such as one made by a script. */
+export function listMissingFonts({ originals, root }: PageCopy, fontsCss: string, differences: Differences): void {
+  const unquoted = (family = ""): string => family.replace(/["']/g, "").trim().toLowerCase();
+  const embedded = Array.from(fontsCss.matchAll(/font-family:([^;}]+)/g), ([, family]) => unquoted(family));
+  const missing = new Set<string>();
+  for (const face of (originals.get(root) as Element).ownerDocument.fonts) {
+    if (face.status === "loaded" && !embedded.includes(unquoted(face.family))) missing.add(unquoted(face.family));
+  }
+  if (missing.size === 0) return;
+  const familyOf = (element: Element): string => unquoted(styleOf(element).fontFamily.split(",")[0]);
+  for (const [copy, original] of originals) {
+    const family = familyOf(original);
+    if (!missing.has(family) || ![...copy.childNodes].some((node) => isText(node) && node.data.trim())) continue;
+    let outermost = original;
+    while (
+      originals.get(root) !== outermost &&
+      outermost.parentElement &&
+      familyOf(outermost.parentElement) === family
+    ) {
+      outermost = outermost.parentElement;
+    }
+    differences.set(outermost, "its font could not be read, so another is used");
+  }
+}
+
+/** The library passes over what lies outside the area, and does not see a fixed element in a shadow root there. */
+export function listSkipped({ boxes }: PageCopy, sampled: Element[], differences: Differences): void {
+  for (const element of sampled) {
+    if (!boxes.has(element) && styleOf(element).position === "fixed") {
+      differences.set(element, "it is in a shadow root outside the picture");
+    }
   }
 }
