@@ -276,7 +276,7 @@ test("a same-origin frame logs into its tab", async (t) => {
   assert.deepEqual(await printed(), [[{ Map: [[1, "Error: inner"]] }]]);
 });
 
-test("a page with Feedthrough's script answers for itself, through the gate", async () => {
+test("a page with Feedthrough's script answers for itself, under the same origin policy", async () => {
   const page = await wirePage(world);
   const asked = [];
   const noise = Array.from({ length: 900 }, (_, ts) => ({ ts, level: "log", args: ["noise"] }));

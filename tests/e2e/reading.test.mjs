@@ -218,7 +218,7 @@ test("an emoji across each cap is kept or dropped whole, and a lone surrogate is
   assert.equal((await inspect("main")).textContent, "a\ufffdb");
 });
 
-test("a page with Feedthrough's script answers itself, through the same gate", async () => {
+test("a page with Feedthrough's script answers itself, under the same origin policy", async () => {
   const page = await wirePage(world, { port: agent.port });
   const tab = (await agent.json("connection_status")).tabs.find(({ url }) => url === page.url).id;
   const rows = Array.from({ length: 2000 }, (_, n) => ({ tag: "li", id: null, classes: [], textContent: `${n}` }));

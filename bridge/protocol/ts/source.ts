@@ -42,7 +42,7 @@ isDocument: boolean,
 /**
  * A bundle under hot updates: the next edit replaces it on the server, but not in the page.
  */
-fleeting: boolean, 
+replacedByEdits: boolean, 
 /**
  * The source map of code that came through the dev server's socket and has no URL to fetch.
  */

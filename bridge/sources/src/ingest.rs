@@ -48,11 +48,11 @@ impl Sources {
         }
         let loaded = self.documents.lock().loaded(&key, page.skew.hub_time(since), loaded);
         let mut short_lived = Vec::new();
-        for LoadedScript { url, at, map, code, fleeting, .. } in loaded {
+        for LoadedScript { url, at, map, code, replaced_by_edits, .. } in loaded {
             if let Some(map) = map {
                 let decode = async move { spawn_blocking(move || Script::pushed(&map, code, at)).await.ok()? };
                 self.documents.lock().script((key.clone(), url, at), || Some(self.start(decode)));
-            } else if fleeting && !is_library(&url) {
+            } else if replaced_by_edits && !is_library(&url) {
                 short_lived.push(url);
             }
         }

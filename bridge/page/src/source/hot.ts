@@ -108,7 +108,7 @@ function readTurbopack(updates: Message[]): void {
             url: encodeURI(`${location.origin}/_next/${url}`),
             at: now(),
             isDocument: false,
-            fleeting: false,
+            replacedByEdits: false,
             map,
             code,
           },

@@ -21,7 +21,7 @@ export function noteScripts(loaded: LoadedScript[]): void {
   for (const script of loaded) if (known.size < MAX_SCRIPTS) known.set(script.url, script);
   if (!welcomed) return;
   unsent.push(...loaded);
-  if (unsent.length >= MAX_UNSENT || loaded.some(({ fleeting, map }) => fleeting || map)) sendUnsent();
+  if (unsent.length >= MAX_UNSENT || loaded.some(({ replacedByEdits, map }) => replacedByEdits || map)) sendUnsent();
 }
 
 function sendUnsent(): void {
@@ -54,7 +54,7 @@ export function watchScripts(realm: Realm): void {
     onWelcome(announce);
   }
   // Its timing entry comes only once it has loaded, and the hub must never take it for a script to fetch.
-  noteScripts([{ url: realm.location.href.replace(/#.*/, ""), at: since, isDocument: true, fleeting: false }]);
+  noteScripts([{ url: realm.location.href.replace(/#.*/, ""), at: since, isDocument: true, replacedByEdits: false }]);
   const observer = new realm.PerformanceObserver((list) => {
     const entries = (list.getEntries() as PerformanceResourceTiming[]).filter(isAppScript);
     const webpack = entries.length > 0 && Object.keys(realm).some((key) => key.startsWith("webpackHotUpdate"));
@@ -65,7 +65,7 @@ export function watchScripts(realm: Realm): void {
         at: Math.ceil(now() - realm.performance.now() + startTime),
         size: decodedBodySize || undefined,
         isDocument: entryType === "navigation",
-        fleeting: entryType === "resource" && (webpack || REPLACED_BY_EDITS.test(name)),
+        replacedByEdits: entryType === "resource" && (webpack || REPLACED_BY_EDITS.test(name)),
       })),
     );
   });

@@ -27,7 +27,7 @@ pub struct LoadedScript {
     #[serde(default)]
     pub is_document: bool,
     /// A bundle under hot updates: the next edit replaces it on the server, but not in the page.
-    pub fleeting: bool,
+    pub replaced_by_edits: bool,
     /// The source map of code that came through the dev server's socket and has no URL to fetch.
     pub map: Option<String>,
     /// That code itself.
