@@ -9,7 +9,7 @@ use std::{
 use futures_util::future::{BoxFuture, Shared};
 use tabwire_protocol::wire::source::LoadedScript;
 
-use crate::script::Script;
+use crate::script::{Load, Script};
 
 const MAX_DOCUMENTS: usize = 64;
 /// For one document's list of scripts: about 3,000 of them.
@@ -24,16 +24,6 @@ pub(crate) type Loading = Shared<BoxFuture<'static, Option<Arc<Script>>>>;
 
 /// A document, by its tab and its own id.
 pub(crate) type DocumentKey = (String, String);
-
-#[derive(Clone, Debug)]
-pub(crate) struct Load {
-    pub url: String,
-    pub at: u64,
-    pub size: Option<usize>,
-    /// Its map came from the page, so there is nothing to fetch.
-    pub is_pushed: bool,
-    pub is_document: bool,
-}
 
 #[derive(Default)]
 struct Document {

@@ -5,10 +5,21 @@ use std::{collections::HashMap, sync::Arc};
 use percent_encoding::percent_decode_str;
 use url::Url;
 
-use crate::{code::Code, documents::Load, fetch::may_fetch};
+use crate::{code::Code, fetch::may_fetch};
 
 /// How React names the frames of a server component, before the script's URL on the server.
 pub(crate) const REACT_SERVER: &str = "about://React/";
+
+/// One time that a document loaded a script.
+#[derive(Clone, Debug)]
+pub(crate) struct Load {
+    pub url: String,
+    pub at: u64,
+    pub size: Option<usize>,
+    /// Its map came from the page, so there is nothing to fetch.
+    pub is_pushed: bool,
+    pub is_document: bool,
+}
 
 pub(crate) struct Script {
     pub code: Arc<Code>,

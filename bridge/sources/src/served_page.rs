@@ -7,9 +7,9 @@ use url::Url;
 
 use crate::{
     code::{Code, Original},
-    documents::Load,
     lookup::{Found, Lookup},
     names::path_of,
+    script::Load,
     stack::Frame,
 };
 

@@ -1,10 +1,11 @@
 //! Code that was evaluated under a name that its hot updates share. Any of its versions may still be running.
 
 use crate::{
-    documents::{DocumentKey, Load},
+    documents::DocumentKey,
     lookup::{Found, Lookup},
     names::is_library,
     place::Doubt,
+    script::Load,
     stack::Frame,
 };
 
