@@ -40,6 +40,7 @@ async function start(t, version, flags, config) {
 for (const [title, version, flags, config] of [
   ["Next.js 14 on webpack", 14, [], {}],
   ["Next.js 15 on webpack", 15, [], {}],
+  ["Next.js 14 on Turbopack", 14, ["--turbo"], { experimental: { outputFileTracingRoot: "/" } }],
   ["Next.js 15 on Turbopack", 15, ["--turbopack"], { turbopack: { root: "/" } }],
 ]) {
   test(title, async (t) => {
@@ -63,7 +64,8 @@ for (const [title, version, flags, config] of [
       assert.equal((await call("snapshot")).text.match(/@e\d+/g).length, 4);
     });
 
-    await t.test("a hot update is reported by its file", async () => {
+    const skip = flags.includes("--turbo") && "this Turbopack sends no hot update when its root is /";
+    await t.test("a hot update is reported by its file", { skip }, async () => {
       app.edit(note, "<article>", '<article>\n<i id="added" />');
       await page.waitForSelector("#added", { state: "attached" });
       assertNames(await call("click", "h1"), `hot update: ${note}`);

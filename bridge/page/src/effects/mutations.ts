@@ -101,7 +101,8 @@ function rebuiltAlike(added: Element[], removed: Element[], reordered: Set<Eleme
   const rebuilt = new Set<Element>();
   if (added.length === 0 || removed.length === 0) return rebuilt;
   const places = new Map<string, number[]>();
-  for (const [place, { outerHTML }] of [...removed.entries()].reverse()) {
+  for (const [place, element] of [...removed.entries()].reverse()) {
+    const { outerHTML } = element;
     if (!places.get(outerHTML)?.push(place)) places.set(outerHTML, [place]);
   }
   let last = -1;

@@ -12,7 +12,7 @@ export async function moveFocusByTab(start: Element, backwards: boolean): Promis
       return !element.hasAttribute("inert");
     },
   });
-  const rank = ({ tabIndex }: HTMLElement): number => (tabIndex > 0 ? tabIndex : 2 ** 31);
+  const rank = (stop: HTMLElement): number => (stop.tabIndex > 0 ? stop.tabIndex : 2 ** 31);
   if (start === document.body) stops = stops.filter((stop) => stop !== start);
   stops.sort((a, b) => rank(a) - rank(b));
   if (backwards) stops.reverse();
