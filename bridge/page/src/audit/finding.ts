@@ -3,7 +3,7 @@
 import type { Issue, Severity } from "@wire/audit";
 import { isOwnNode, isOwnUrl } from "../core/address";
 import { selectorOf } from "../dom/describe";
-import { isDevTool, isInsideDevTool } from "../dom/dev-tools";
+import { isDevTool, outsideDevTools } from "../dom/dev-tools";
 import { type Root, rootsBelow } from "../dom/tree";
 
 export interface Finding {
@@ -35,9 +35,9 @@ export function pageOf(document: Document): Page {
   const isApps = (element: Element): boolean =>
     !isOwnNode(element) &&
     !isDevTool(element) &&
-    !isInsideDevTool(element) &&
     !(element.localName === "script" && isOwnUrl(`${(element as HTMLScriptElement).src}`));
-  const select = (css: string): Element[] => roots.flatMap((root) => [...root.querySelectorAll(css)]).filter(isApps);
+  const select = (css: string): Element[] =>
+    roots.flatMap((root) => outsideDevTools(root, [...root.querySelectorAll(css)])).filter(isApps);
   return { document, roots, select: select as Select };
 }
 

@@ -1,7 +1,7 @@
 // How long the page took to load, and whatever was slow afterwards.
 
 import type { PerformanceEvent } from "@wire/events";
-import { isOwnUrl } from "../core/address";
+import { isToolingUrl } from "../core/address";
 import { cap } from "../core/cap";
 import { now, quietly } from "../core/native";
 import { emit } from "../core/outbox";
@@ -33,11 +33,11 @@ export function capturePerformance(): void {
       duration: round(loadEventEnd),
       firstByte: round(responseStart),
       domReady: round(domContentLoadedEventEnd),
-      resources: performance.getEntriesByType("resource").filter(({ name }) => !isOwnUrl(name)).length,
+      resources: performance.getEntriesByType("resource").filter(({ name }) => !isToolingUrl(name)).length,
     };
   });
   observe<PerformanceResourceTiming>("resource", ({ name, initiatorType, duration }) => {
-    const isListed = initiatorType === "fetch" || initiatorType === "xmlhttprequest" || isOwnUrl(name);
+    const isListed = initiatorType === "fetch" || initiatorType === "xmlhttprequest" || isToolingUrl(name);
     if (duration < SLOW_RESOURCE_MS || isListed) return undefined;
     return { kind: "slow_resource", url: cap(name), duration: round(duration) };
   });

@@ -1,17 +1,16 @@
 // The app's own WebSockets: their opening, frames and end.
 
 import type { Direction } from "@wire/events";
+import { isToolingUrl } from "../core/address";
 import { cap } from "../core/cap";
 import { isObject } from "../core/inspect";
 import { quietly, type Realm } from "../core/native";
 import { emit } from "../core/outbox";
 import { after, afterConstruct, listen, wrap } from "../core/wrap";
-import { hotListener } from "../source/hot";
+import { hotListener, isDevServerSocket } from "../source/hot";
 import { binarySummary } from "./bodies";
 import { announceConnection } from "./connections";
 
-/** A dev server's hot updates are no part of the app. */
-const DEV_SERVER = /vite-(hmr|ping)|\/_next\/[\w-]*hmr/;
 const URL_CHARACTERS = 200;
 
 const watched = new WeakSet<WebSocket>();
@@ -27,7 +26,7 @@ function recordFrame(socket: WebSocket, direction: Direction, data: unknown): vo
 function watch(socket: WebSocket, protocols: unknown): void {
   const hot = hotListener(socket.url, protocols);
   if (hot) listen<MessageEvent>(socket, "message", ({ data }) => hot(data));
-  if (DEV_SERVER.test(`${socket.url} ${protocols}`)) return;
+  if (isDevServerSocket(socket.url, protocols) || isToolingUrl(socket.url)) return;
   watched.add(socket);
   const url = cap(socket.url, URL_CHARACTERS);
   let wasOpen = false;

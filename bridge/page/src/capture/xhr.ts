@@ -1,5 +1,6 @@
 // The app's XMLHttpRequests. Only prototype methods are wrapped, so the class and its instances stay as they are.
 
+import { isToolingUrl } from "../core/address";
 import { cap } from "../core/cap";
 import { quietly, type Realm, stringify } from "../core/native";
 import { ABORTED } from "../core/outbox";
@@ -118,7 +119,7 @@ export function captureXhr(realm: Realm): void {
   });
   wrap(prototype, "send", (proceed, xhr, [body]) => {
     const request = opened.get(xhr);
-    if (!request || request.exchange) return proceed();
+    if (!request || request.exchange || isToolingUrl(request.url)) return proceed();
     const mock = quietly(() => start(xhr, request, body));
     try {
       return mock ? mockedSend(realm, xhr, mock, request, proceed) : proceed();

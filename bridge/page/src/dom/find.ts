@@ -2,7 +2,7 @@
 
 import { isOwnNode } from "../core/address";
 import { nameOf, roleOf } from "./a11y";
-import { isInsideDevTool } from "./dev-tools";
+import { outsideDevTools } from "./dev-tools";
 import { findByText } from "./find-text";
 import { elementOf } from "./refs";
 import { invalidSelector, parseSelector, quoted, type SelectorStep } from "./selector";
@@ -67,13 +67,14 @@ function findByRef(number: number): Element {
 function findByCss(scope: Scope, css: string, enough: number): Element[] {
   // A dev tool's insides are found only from the tool itself, as in `nextjs-portal >>> button`.
   const isInTool = isElement(scope) && isTooling(scope);
-  const isWanted = (element: Element): boolean => !isOwnNode(element) && (isInTool || !isInsideDevTool(element));
+  const wanted = (root: Root | Element, found: Element[]): Element[] =>
+    (isInTool ? found : outsideDevTools(root, found)).filter((element) => !isOwnNode(element));
   const matchesIn = (root: Root | Element): Element[] => {
     try {
       const first = enough === 1 ? root.querySelector(css) : undefined;
       if (first === null) return [];
-      if (first && isWanted(first)) return [first];
-      return [...root.querySelectorAll(css)].filter(isWanted);
+      if (first && wanted(root, [first]).length > 0) return [first];
+      return wanted(root, [...root.querySelectorAll(css)]);
     } catch {
       throw invalidSelector(css);
     }

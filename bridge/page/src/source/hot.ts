@@ -15,6 +15,11 @@ type Reader = (message: Message) => void;
 let lastErrors = "";
 const watchedRuntimes = new Set<string>();
 
+/** A dev server's hot updates are no part of the app. */
+export function isDevServerSocket(url: string, protocols: unknown): boolean {
+  return /vite-(hmr|ping)|\/_next\/[\w-]*hmr/.test(`${url} ${protocols}`);
+}
+
 /** The listener for a socket's messages, if it may be a dev server's. */
 export function hotListener(url: string, protocols: unknown): ((data: unknown) => void) | undefined {
   const path = new URL(url).pathname;
