@@ -20,6 +20,7 @@ const site = await world.site({
     207,
   ),
   "/rpc": json({ jsonrpc: "2.0", id: 1, error: { code: -32000, ...refused } }),
+  "/unknown/graphql": json({ errors: [{ message: "PersistedQueryNotFound" }] }, 404),
   "/lint": json({ errors: [refused] }),
   "/500": answer("broken", { "content-type": "text/plain" }, 500),
   "/reset": (request) => request.socket.destroy(),
@@ -81,6 +82,7 @@ test("errors in the body of a 200 are a failure, with their operation", async (t
     assert.match(await clickRunning(page, work), RegExp(` 20\\d failed: ${operation} "Out of stock"`), work);
   }
   assert.match(await clickRunning(page, post("/lint", { file: "a.js" })), /^POST \/lint 200$/m);
+  assert.match(await clickRunning(page, post("/unknown/graphql", {})), / 404 \(persisted query unknown/);
   assert.equal(await errorCount(page), 7);
   assert.match(await timeline("http"), /^http POST \/rpc 200 reserve "Out of stock"$/m);
   const [request] = await agent.json("get_network_requests", { filter: "/batch" });

@@ -8,6 +8,8 @@ use tabwire_protocol::wire::events::{Direction, Event, HttpEvent, RpcError, Webs
 use url::Url;
 
 pub(super) const MAX_ERRORS: usize = 5;
+/// Servers send this under 200 or 404.
+const UNKNOWN_HASH: &str = "PersistedQueryNotFound";
 /// Where streams and subscriptions put their answers. Results are never searched: they are the app's data.
 const WRAPPERS: [&str; 4] = ["payload", "incremental", "completed", "json"];
 
@@ -25,7 +27,11 @@ pub(super) fn note_errors(event: &mut Event) {
             if let Some(body) = envelope.as_ref().or(http.response_body.as_ref()).filter(|body| mentions_error(body))
                 && http.rpc_errors.is_empty()
             {
-                http.rpc_errors = errors_in(body, &Calls::of(http));
+                let mut errors = errors_in(body, &Calls::of(http));
+                let count = errors.len();
+                errors.retain(|error| error.message != UNKNOWN_HASH);
+                http.asks_for_query = (count > 0 && errors.is_empty()).then_some(true);
+                http.rpc_errors = errors;
             }
         }
         Event::Websocket(WebsocketEvent::Frame { url, direction: Direction::Received, payload, rpc_errors })
@@ -146,10 +152,7 @@ fn graphql_errors(answer: &Value, index: usize, calls: &Calls) -> Vec<RpcError> 
     let mut errors = Vec::new();
     for error in listed.as_array().into_iter().flatten() {
         let Some(message) = error["message"].as_str() else { continue };
-        // The first half of a handshake: the client sends the whole query next.
-        let asks_for_query =
-            message == "PersistedQueryNotFound" || error["extensions"]["code"] == "PERSISTED_QUERY_NOT_FOUND";
-        if (calls.is_graphql || error["locations"].is_array()) && !asks_for_query {
+        if calls.is_graphql || error["locations"].is_array() {
             let operation = calls.graphql_operation(index).or_else(|| error["path"][0].as_str().map(Into::into));
             errors.push(RpcError { operation, message: message.into() });
         }

@@ -83,6 +83,7 @@ impl Event {
             Self::Console(ConsoleEvent { level, .. }) | Self::Custom(CustomEvent { level, .. }) => {
                 *level == Level::Error
             }
+            Self::Http(HttpEvent { asks_for_query: Some(true), .. }) => false,
             Self::Http(http) => is_failed_request(http.status, http.error.as_deref()) || !http.rpc_errors.is_empty(),
             Self::Websocket(WebsocketEvent::Frame { rpc_errors, .. }) => !rpc_errors.is_empty(),
             Self::Websocket(WebsocketEvent::Closed { code, by_app, .. }) => !by_app && !NORMAL_CLOSURES.contains(code),
@@ -202,6 +203,9 @@ pub struct HttpEvent {
     #[serde(skip_serializing_if = "Vec::is_empty")]
     #[cfg_attr(test, ts(skip))]
     pub rpc_errors: Vec<RpcError>,
+    /// A GraphQL server does not know a persisted query's hash yet. The client sends the query's text next.
+    #[cfg_attr(test, ts(skip))]
+    pub asks_for_query: Option<bool>,
 }
 
 /// An error that GraphQL, tRPC or JSON-RPC reported in a body, whatever the status.

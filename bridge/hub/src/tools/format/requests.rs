@@ -26,6 +26,7 @@ pub fn line(origin: &str, request: &HttpEvent) -> String {
     match request.error.as_deref() {
         Some(ABORTED) => words.push(ABORTED.into()),
         Some(error) => words.push(format!("failed: {}", quote(error, MESSAGE_BYTES))),
+        None if request.asks_for_query.is_some() => words.push("(persisted query unknown; asks for its text)".into()),
         // A beacon's, where the browser keeps it from the page.
         None if request.status.is_none() => words.push("(status unknown)".into()),
         None => words.extend(rpc_errors(&request.rpc_errors).map(|errors| format!("failed: {errors}"))),
