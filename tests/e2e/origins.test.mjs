@@ -100,10 +100,9 @@ test("a page that waits for approval sends its hello and nothing else", async (t
   await world.statusWhere(({ pendingOrigins }) => pendingOrigins.length > 0);
   await page.fill("input", "horse-771");
   await page.press("input", "Enter");
+  assert.deepEqual(sent, ["hello"]);
   await world.cli(["origins", "allow", origin]);
-  await eventually(() => sent.includes("presence"));
-  assert.equal(sent[0], "hello");
-  assert.ok(!sent.includes("secret"), sent.join());
+  await eventually(() => sent.includes("secrets"));
 });
 
 test("prompts are bounded", async (t) => {

@@ -7,6 +7,8 @@ use std::{
 
 use tabwire_protocol::wire::events::Event;
 
+use tabwire_redact::Redactor;
+
 use super::{Entry, Ring};
 
 pub const RING_SIZE: usize = 1000;
@@ -19,6 +21,8 @@ pub(super) struct History {
     requests: HashMap<String, Arc<Entry>>,
     /// The last batch of each document.
     batches: VecDeque<(String, u64)>,
+    /// A tab's: that of its project, after those of any earlier ones.
+    pub redactors: Vec<Arc<Redactor>>,
     pub bytes: usize,
     pub error_count: u64,
     pub last_cursor: u64,
@@ -53,8 +57,12 @@ impl History {
             self.remove(&earlier);
         }
         self.error_count = (self.error_count + u64::from(entry.is_failure())).saturating_sub(was_failure.into());
-        self.bytes += entry.bytes;
         self.last_cursor = entry.cursor;
+        Some(self.keep(entry))
+    }
+
+    fn keep(&mut self, entry: Entry) -> Arc<Entry> {
+        self.bytes += entry.bytes;
         let entry = Arc::new(entry);
         if let Some(id) = request_id(&entry) {
             self.requests.insert(id.to_owned(), entry.clone());
@@ -64,7 +72,16 @@ impl History {
         if kept.by_cursor.len() > RING_SIZE {
             self.drop_oldest(entry.ring());
         }
-        Some(entry)
+        entry
+    }
+
+    /// Puts `rewritten` in the place of `earlier`, unless that has gone.
+    pub fn replace(&mut self, earlier: &Entry, rewritten: Entry) {
+        if !self.rings.get(&earlier.ring()).is_some_and(|kept| kept.by_cursor.contains_key(&earlier.cursor)) {
+            return;
+        }
+        self.remove(earlier);
+        self.keep(rewritten);
     }
 
     /// Drops the oldest entry, failures last, and returns the bytes that this frees.

@@ -9,7 +9,7 @@ mod tests;
 
 use std::{collections::HashMap, path::PathBuf, sync::Arc};
 
-use parking_lot::Mutex;
+use parking_lot::{Mutex, RwLock};
 use tabwire_protocol::wire::{
     events::{Event, HttpEvent, PageEvent},
     link::Batch,
@@ -18,10 +18,10 @@ use tabwire_protocol::wire::{
 pub use entry::{Entry, Kind, Ring};
 use history::History;
 pub use history::RING_SIZE;
-use sanitize::sanitize;
 pub use sanitize::{BODY_BYTES, CUT};
+use sanitize::{redact_again, sanitize};
 
-use tabwire_redact::Redactor;
+use tabwire_redact::{NewSecrets, Redactor, Redactors};
 
 const MAX_BYTES: usize = 48 << 20;
 /// Well above the number of tabs that the hub keeps, so that none of those loses its history unsaid.
@@ -44,7 +44,9 @@ impl Source {
 }
 
 pub struct Journal {
-    redactor: Arc<Redactor>,
+    redactors: Arc<Redactors>,
+    /// Shared from an event's redaction until it is stored, so that no rewrite misses it.
+    storing: RwLock<()>,
     state: Mutex<State>,
 }
 
@@ -55,13 +57,53 @@ struct State {
 }
 
 impl Journal {
-    pub fn new(redactor: Arc<Redactor>) -> Self {
-        Self { redactor, state: Mutex::default() }
+    pub fn new(redactors: Arc<Redactors>) -> Self {
+        Self { redactors, storing: RwLock::default(), state: Mutex::default() }
+    }
+
+    /// Says which project's secrets a tab's events are redacted with. Until then it counts as having no project.
+    pub fn set_redactor(&self, tab: &Source, redactor: Arc<Redactor>) {
+        let mut state = self.state.lock();
+        let redactors = &mut state.history(tab).redactors;
+        redactors.retain(|earlier| !Arc::ptr_eq(earlier, &redactor));
+        redactors.push(redactor);
+    }
+
+    fn redactor_of(&self, source: &Source) -> Arc<Redactor> {
+        match source {
+            Source::Project(project) => self.redactors.of(project.as_deref()),
+            _ => self
+                .with(source, |history| history.redactors.last().cloned())
+                .unwrap_or_else(|| self.redactors.of(None)),
+        }
+    }
+
+    /// Redacts again those entries of the redactor's project that hold one of its new secrets.
+    pub fn rewrite(&self, redactor: &Arc<Redactor>, secrets: &NewSecrets) {
+        drop(self.storing.write());
+        let sources = Vec::from_iter(self.state.lock().histories.keys().cloned());
+        for source in sources {
+            let is_same = |other: &Arc<Redactor>| Arc::ptr_eq(other, redactor);
+            if !is_same(&self.redactor_of(&source)) && !self.with(&source, |it| it.redactors.iter().any(is_same)) {
+                continue;
+            }
+            for entry in self.with(&source, |history| history.since(0, |_| true)) {
+                if !serde_json::to_string(&entry.event).is_ok_and(|json| secrets.occur_in(&json)) {
+                    continue;
+                }
+                let mut event = entry.event.clone();
+                let bytes = redact_again(redactor, &mut event);
+                if let Some(history) = self.state.lock().histories.get_mut(&source) {
+                    history.replace(&entry, Entry { event, bytes, ..*entry });
+                }
+            }
+        }
     }
 
     /// Redacts, caps and keeps an event. Returns nothing for news of a request that has already ended.
     pub fn record(&self, source: &Source, ts: u64, mut event: Event) -> Option<Arc<Entry>> {
-        let bytes = sanitize(&self.redactor, &mut event);
+        let _storing = self.storing.read();
+        let bytes = sanitize(&self.redactor_of(source), &[], &mut event);
         let mut state = self.state.lock();
         let entry = state.insert(source, ts, event, bytes);
         state.make_room();
@@ -70,15 +112,20 @@ impl Journal {
 
     /// Records a page's batch, unless it came before, and without its malformed events.
     pub fn record_batch(&self, source: &Source, batch: Batch) -> Vec<Arc<Entry>> {
+        let (redactor, _storing) = (self.redactor_of(source), self.storing.read());
         let mut sanitized = Vec::new();
         for raw in &batch.events {
             match serde_json::from_str(raw.get()) {
-                Ok(PageEvent { ts, mut event }) => {
-                    sanitized.push((batch.skew.hub_time(ts), sanitize(&self.redactor, &mut event), event))
+                Ok(PageEvent { ts, mut event, typed }) => {
+                    sanitized.push((
+                        batch.skew.hub_time(ts),
+                        sanitize(&redactor, &typed.unwrap_or_default(), &mut event),
+                        event,
+                    ));
                 }
                 // The error may quote the event.
                 Err(error) => {
-                    tracing::debug!("malformed event from {source:?}: {}", self.redactor.quote(&error.to_string(), 300))
+                    tracing::debug!("malformed event from {source:?}: {}", redactor.quote(&error.to_string(), 300))
                 }
             }
         }
@@ -130,13 +177,14 @@ impl Journal {
 
     /// Adds to a request what another source has seen of it.
     pub fn amend_request(&self, source: &Source, id: &str, amend: impl FnOnce(&mut HttpEvent)) {
+        let (redactor, _storing) = (self.redactor_of(source), self.storing.read());
         // Under one lock, so that no newer report of the request is overwritten.
         let mut state = self.state.lock();
         let Some(entry) = state.histories.get(source).and_then(|history| history.request(id)) else { return };
         let Event::Http(mut http) = entry.event.clone() else { return };
         amend(&mut http);
         let mut event = Event::Http(http);
-        let bytes = sanitize(&self.redactor, &mut event);
+        let bytes = sanitize(&redactor, &[], &mut event);
         state.insert(source, entry.ts, event, bytes);
         state.make_room();
     }

@@ -9,7 +9,7 @@ use tabwire_protocol::wire::events::{
 };
 
 use super::{Entry, rpc};
-use tabwire_redact::Redactor;
+use tabwire_redact::{Redactor, Scanner};
 
 /// The cap on a body, on an event's text, and on the arguments of one console call.
 pub const BODY_BYTES: usize = 10 << 10;
@@ -22,9 +22,17 @@ const HEADERS_BYTES: usize = 6 << 10;
 pub const CUT: &str = "…[truncated from ";
 
 /// Returns about how much memory the event then takes.
-pub(super) fn sanitize(redactor: &Redactor, event: &mut Event) -> usize {
+pub(super) fn sanitize(redactor: &Redactor, being_typed: &[String], event: &mut Event) -> usize {
     rpc::note_errors(event);
-    let mut sanitizer = Sanitizer { redactor, bytes: 0, is_capped: false };
+    run(redactor, Sanitizer { scanner: redactor.recording(being_typed), bytes: 0, is_capped: false }, event)
+}
+
+/// For an event that was sanitized before its redactor learned another secret.
+pub(super) fn redact_again(redactor: &Redactor, event: &mut Event) -> usize {
+    run(redactor, Sanitizer { scanner: redactor.recording(&[]), bytes: 0, is_capped: true }, event)
+}
+
+fn run(redactor: &Redactor, mut sanitizer: Sanitizer, event: &mut Event) -> usize {
     redactor.thoroughly(|| {
         sanitizer.bytes = size_of::<Entry>();
         sanitizer.event(event);
@@ -34,7 +42,7 @@ pub(super) fn sanitize(redactor: &Redactor, event: &mut Event) -> usize {
 }
 
 struct Sanitizer<'a> {
-    redactor: &'a Redactor,
+    scanner: Scanner<'a>,
     bytes: usize,
     /// Marks may have taken text past its cap, and must not be cut.
     is_capped: bool,
@@ -113,7 +121,7 @@ impl Sanitizer<'_> {
 
     fn console(&mut self, ConsoleEvent { level: _, args, method: _, stack, caller, component }: &mut ConsoleEvent) {
         self.list(args, &mut { BODY_BYTES });
-        self.redactor.values(args);
+        self.scanner.values(args);
         self.optional(stack, STACK_BYTES);
         self.optional(caller, STACK_BYTES);
         self.optional(component, LINE_BYTES);
@@ -126,7 +134,10 @@ impl Sanitizer<'_> {
         self.headers(&mut http.response_headers);
         self.text(&mut http.url, LINE_BYTES);
         self.optional(&mut http.error, LINE_BYTES);
+        let scanner = self.scanner;
+        self.scanner = scanner.sent();
         self.optional(&mut http.request_body, BODY_BYTES);
+        self.scanner = scanner;
         self.optional(&mut http.response_body, BODY_BYTES);
         self.optional(&mut http.trigger, NAME_BYTES);
         self.optional(&mut http.caller, STACK_BYTES);
@@ -147,7 +158,7 @@ impl Sanitizer<'_> {
         self.text(text, BODY_BYTES);
         if let Some(data) = data {
             self.value(data, &mut { BODY_BYTES });
-            self.redactor.value(data);
+            self.scanner.value(data);
         }
     }
 
@@ -178,7 +189,7 @@ impl Sanitizer<'_> {
     fn field(&mut self, name: &str, text: &mut String, limit: usize) {
         let (content, ending) = split_cut(text);
         let limit = if self.is_capped { content.len() } else { limit };
-        let kept = self.redactor.field(name, content, limit);
+        let kept = self.scanner.field(name, content, limit);
         if content.len() > limit && ending.is_empty() {
             *text = format!("{kept}{CUT}{}]", content.chars().count());
         } else if content.len() > limit || matches!(kept, Cow::Owned(_)) {

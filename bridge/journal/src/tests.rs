@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 use super::*;
 
 fn journal() -> Journal {
-    Journal::new(Arc::new(Redactor::new([0; 16])))
+    Journal::new(Arc::new(Redactors::new([0; 16], || {})))
 }
 
 fn tab(id: impl ToString) -> Source {
@@ -113,10 +113,10 @@ fn every_part_of_an_event_is_capped() {
 
 #[test]
 fn a_secret_across_the_cap_is_marked_whole() {
-    let redactor = Arc::new(Redactor::new([0; 16]));
+    let redactor = Redactor::new([0; 16]);
     let body = format!("{} password=across-the-cap {}", "x".repeat(BODY_BYTES - 15), "y".repeat(500));
     let request = event(json!({ "type": "http", "requestBody": body }));
-    let entry = Journal::new(redactor.clone()).record(&tab(1), 0, request).unwrap();
+    let entry = journal().record(&tab(1), 0, request).unwrap();
     let ending = format!(" password={}{CUT}{}]", redactor.mark("password", "across-the-cap"), body.len());
     assert!(json!(entry.event)["requestBody"].as_str().unwrap().ends_with(&ending));
 }
@@ -140,4 +140,23 @@ proptest! {
             prop_assert_eq!(journal.dropped(&tab(1), 0, |ring| ring.failed == failed), dropped.len() as u64);
         }
     }
+}
+
+#[test]
+fn a_rewrite_keeps_an_entrys_place_and_leaves_other_projects_alone() {
+    let journal = journal();
+    let redactor = journal.redactors.of(Some("/shop".as_ref()));
+    journal.set_redactor(&tab("shop"), redactor.clone());
+    for source in [tab("shop"), tab("other")] {
+        journal.record(&source, 1, event(log("error", "using 9f8e7d6c5b4a")));
+        journal.record(&source, 1, event(log("error", "later")));
+    }
+    let (cursor, mark) = (journal.cursor(), redactor.mark("key", "9f8e7d6c5b4a"));
+    redactor.rewrite_stored(|secrets| journal.rewrite(&redactor, secrets));
+
+    let texts =
+        |id| Vec::from_iter(journal.since(&tab(id), 0).iter().map(|entry| json!(entry.event)["args"][0].clone()));
+    assert_eq!(texts("shop"), [format!("using {mark}"), "later".into()]);
+    assert_eq!(texts("other"), ["using 9f8e7d6c5b4a", "later"]);
+    assert_eq!((journal.since(&tab("shop"), cursor).len(), journal.error_count(&tab("shop"))), (0, 2));
 }

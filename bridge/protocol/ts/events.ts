@@ -153,7 +153,11 @@ export type NavigationEvent = { url: string, how: NavigationKind, };
 
 export type NavigationKind = "load" | "reload" | "back_forward" | "push" | "replace" | "pop" | "hash";
 
-export type PageEvent = { ts: number, event: Event, };
+export type PageEvent = { ts: number, event: Event, 
+/**
+ * What a secret field held just then, while it was being typed into. It is only for redacting this event.
+ */
+typed?: Array<string>, };
 
 /**
  * Times are in milliseconds.

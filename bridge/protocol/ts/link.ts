@@ -49,7 +49,7 @@ export type Hello = { url: string,
  */
 tabwire: Identity | null, };
 
-export type HubMessage = { "type": "welcome" } & Welcome | { "type": "command" } & Command | { "type": "panel" } & PanelUpdate | { "type": "ack", document: string, seq: number, };
+export type HubMessage = { "type": "welcome" } & Welcome | { "type": "command" } & Command | { "type": "panel" } & PanelUpdate | { "type": "redacted" } & Texts | { "type": "ack", document: string, seq: number, };
 
 export type Identity = { 
 /**
@@ -77,7 +77,7 @@ hadHub: boolean,
  */
 isFirstInTab: boolean, };
 
-export type PageMessage = { "type": "hello" } & Hello | { "type": "presence" } & Presence | { "type": "batch" } & Batch | { "type": "result" } & CommandResult | { "type": "panel", request: PanelRequest, } | { "type": "scripts" } & Scripts | { "type": "secret" } & Secret | { "type": "debug" } & DebugNote;
+export type PageMessage = { "type": "hello" } & Hello | { "type": "presence" } & Presence | { "type": "batch" } & Batch | { "type": "result" } & CommandResult | { "type": "panel", request: PanelRequest, } | { "type": "scripts" } & Scripts | { "type": "secrets" } & Secrets | { "type": "redact" } & Texts | { "type": "debug" } & DebugNote;
 
 export type Presence = { url: string, title: string, hidden: boolean, 
 /**
@@ -90,9 +90,19 @@ focusedAt: number,
 leaving: string | null, };
 
 /**
- * What was entered in a secret field. It is never recorded: the hub learns it only to redact it.
+ * What was entered in a secret field, or with a name, a cookie or stored value that may hold a credential.
  */
-export type Secret = { value: string, };
+export type Secret = { name?: string, value: string, };
+
+/**
+ * These are never recorded: the hub learns them only to redact them.
+ */
+export type Secrets = { secrets: Array<Secret>, };
+
+/**
+ * What a selector's text is about to be matched against, so that it finds nothing that a reply would not show.
+ */
+export type Texts = { id: number, texts: Array<string>, };
 
 /**
  * Sent when the origin is allowed, and again whenever the tab's session changes.

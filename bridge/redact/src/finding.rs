@@ -1,13 +1,13 @@
-//! What a search for secrets returns.
+//! What the finders return.
 
 use std::{borrow::Cow, ops::Range};
 
-pub const MARK_START: &str = "[redacted:";
+use super::values::Verdict;
 
 /// A secret, and the bytes that spell it in some text.
-pub struct Finding<'a> {
+pub(super) struct Finding<'a> {
     pub span: Range<usize>,
-    pub kind: &'static str,
+    pub verdict: Verdict,
     /// Free of the text's escapes, so that it is the same wherever it occurs.
     pub secret: Cow<'a, str>,
     /// Put around the mark, where it replaces a JSON number.
@@ -15,9 +15,10 @@ pub struct Finding<'a> {
 }
 
 impl<'a> Finding<'a> {
-    pub fn verbatim(text: &'a str, span: Range<usize>, kind: &'static str) -> Self {
-        Self { secret: text[span.clone()].into(), span, kind, quote: "" }
+    pub fn verbatim(text: &'a str, span: Range<usize>, verdict: Verdict) -> Self {
+        Self { secret: text[span.clone()].into(), span, verdict, quote: "" }
     }
 }
 
-pub type Replacement = (Range<usize>, String);
+/// Bytes of a text, and the mark to put in their place.
+pub(super) type Replacement = (Range<usize>, String);

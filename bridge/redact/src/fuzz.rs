@@ -8,10 +8,13 @@ const SAMPLES: &[&str] = &[
     "GET /cb?code=4f9a8b7c6d5e4f3a2b1c&access_token=abc#to=%3Ftoken%3Dabc%26b postgres://app:s3cret@db",
     "Authorization: Bearer 9f8e7d6c\nSet-Cookie: sid=abc; Path=/\r\nname=\"password\"\r\n\r\nabc\r\n",
     r#"<input value="abc" type="password"><meta name=csrf-token content=x1> DB_PASSWORD=pg password: 'x'"#,
+    "run --password x -pab mysql -pcd curl -u a:b a:c@tcp(h) │ token │ a1b2c3d4 │ card[number]=4111+1111+1111+1111",
+    "<a:Password T=\"x\"><![CDATA[ab]]></a:Password><key>secret</key><string>c</string>\n- name: PASS\n  value: d;Pwd=e;",
     "",
 ];
 const TOKENS: &str = "password|token|key|key=|token=|token:|Cookie: |Authorization|Bearer |<input |a=|type=|value=|\\\"|:|=|&|?\
-    |%3D|%26|%|[|]|{|}|,|;|\r\n\r\n|://|@|a1b2c3d4|x|1234|…|eyJhbGciOiJIUzI1NiJ9.e30|[redacted:|&quot;|PRIVATE KEY-----";
+    |%3D|%26|%|[|]|{|}|,|;|\r\n\r\n|://|@|a1b2c3d4|x|1234|…|eyJhbGciOiJIUzI1NiJ9.e30|[redacted:|&quot;|PRIVATE KEY-----\
+    |<|>|</|--| -p|@tcp(|│| is |card=|pin|value|-|.|4111";
 
 #[test]
 fn a_second_pass_changes_nothing() {

@@ -35,6 +35,11 @@ impl JsonText {
         Some(json)
     }
 
+    pub fn is_in_string(&self, at: usize) -> bool {
+        let string = self.strings.get(self.strings.partition_point(|string| string.end <= at));
+        string.is_some_and(|string| string.start <= at)
+    }
+
     /// The part of `span` that is inside the first string that it meets, with no escape cut in two.
     pub fn fit(&self, span: &Range<usize>) -> Option<Range<usize>> {
         let string = self.strings.get(self.strings.partition_point(|string| string.end <= span.start))?;

@@ -1,130 +1,225 @@
-//! Which names mark a value as secret, and which values are plainly no secret.
+//! What a name says about its value.
 
-use std::sync::LazyLock;
+use std::{collections::HashMap, sync::LazyLock};
 
 use serde::Deserialize;
+
+/// With these, `token` is a credential whatever its value looks like.
+const CREDENTIAL_TOKEN_QUALIFIERS: &str = "access refresh id auth oauth api bearer session csrf xsrf middleware jwt \
+    reset secret private personal bot security verification authenticity remember login";
+/// With these, `token` is a place in a list or an asset that is traded.
+const OTHER_TOKEN_QUALIFIERS: &str = "previous continuation pagination cursor resume sync cancel cancellation \
+    buy sell source src destination dst dest input output native wrapped reward staking collateral underlying";
+/// With these, `key` may be a credential, or else the name of something.
+const POSSIBLE_KEY_QUALIFIERS: &str = "access auth session license licence subscription role account admin functions \
+    unseal recovery app application client consumer service server shared deploy write hmac jwt ssh aes crypto webhook stripe openai \
+    anthropic sendgrid mailgun aws google maps";
+/// Even in the name of an environment variable, these make `key` ordinary.
+const ORDINARY_KEY_QUALIFIERS: &str =
+    "public publishable site cache storage primary foreign partition sort object idempotency";
+/// A name with one of these is about a credential, as `changePassword` is, and seldom holds one.
+const INTERFACE_WORDS: &str = "change forgot forgotten reset show hide enter choose set update your invalid incorrect \
+    wrong weak toggle has is require required missing with without no use create edit generate copy recover lost icon";
 
 /// The words of `names.json`, by which the page script also recognises secret fields.
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
-struct Words {
+struct SharedWords {
+    keywords: String,
     passwords: Vec<String>,
     password_abbreviations: Vec<String>,
     short_codes: Vec<String>,
+    code_qualifiers: Vec<String>,
     secrets: Vec<String>,
     tokens: Vec<String>,
+    ordinary_token_qualifiers: Vec<String>,
     forgery_tokens: Vec<String>,
     key_qualifiers: Vec<String>,
+    card_numbers: Vec<String>,
+    suffixes: Vec<String>,
 }
 
-static WORDS: LazyLock<Words> =
-    LazyLock::new(|| serde_json::from_str(include_str!("../names.json")).expect("names.json is valid"));
-
-pub(super) const PASSWORD: &str = "password";
-pub(super) const TOKEN: &str = "token";
-pub(super) const COOKIE: &str = "cookie";
-
-/// Every name that [`classify`] accepts holds one of these.
-pub(super) const KEYWORDS: &str =
-    "pass|pw|refresh|secret|token|key|auth|cookie|jwt|sig|code|sess|sid|otp|cv[vc]|credential|[cx]srf";
-
-const ORDINARY_TOKEN_QUALIFIERS: &str = "page next continuation pagination sync cancel design color theme";
-/// Before `key`, these mark a secret in data, but not in the name of a form field.
-const DATA_KEY_QUALIFIERS: &str =
-    "access secret auth session signing encryption license master subscription role account admin functions";
-
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Name {
-    /// Its value is a secret of this kind.
-    Secret(&'static str),
+    Password,
+    /// `pass`, `pwd`, `resetPassword`: a password only if the value looks like one.
+    PossiblePassword,
+    /// A PIN, a one-time code, or a card's security code.
+    ShortCode,
+    CardNumber,
+    /// `accessToken`, `apiKey`, `secret`, with the kind for the mark.
+    Credential(&'static str),
+    /// `auth`, `jwt`, `STRIPE_KEY`: a credential if the value mixes letters and digits.
+    PossibleCredential(&'static str),
+    /// `token`, `appKey`: words with other meanings, so a credential only if the value is no word or identifier.
+    Ambiguous(&'static str),
+    /// `key`, `code`, `sid`: ordinary data, except in a URL or a cookie.
+    AmbiguousInUrl,
+    SessionId,
     /// Its value is a scheme and a secret.
     Authorization,
     Cookie,
     SetCookie,
-    /// Its value is a secret if it looks random.
-    Ambiguous,
-    /// The same, but only in a URL or a cookie: elsewhere a `key` or `code` is ordinary data.
-    AmbiguousInUrl,
+}
+
+/// What a word means at the end of a name.
+#[derive(Clone, Copy, PartialEq)]
+enum Ending {
+    Password,
+    Abbreviation,
+    Token,
+    Key,
+    Code,
+    Phrase,
+    Suffix,
+    /// Only as a whole word.
+    Word(Name),
+    /// Also where words run together, as in `PHPSESSID`.
+    Joined(Name),
+}
+
+struct Vocabulary {
+    shared: SharedWords,
+    endings: HashMap<String, Ending>,
+    /// The endings that count without a break before them.
+    joined: Vec<(String, Ending)>,
+}
+
+static VOCABULARY: LazyLock<Vocabulary> = LazyLock::new(|| {
+    use {Ending::*, Name::*};
+    let shared: SharedWords = serde_json::from_str(include_str!("../names.json")).expect("names.json is valid");
+    let own = |words: &str| Vec::from_iter(words.split(' ').map(String::from));
+    let mut endings = HashMap::new();
+    for (words, ending) in [
+        (shared.passwords.clone(), Ending::Password),
+        (shared.password_abbreviations.clone(), Abbreviation),
+        (own("dbpass userpass smtppass requirepass storepass keypass"), Joined(Name::Password)),
+        (shared.short_codes.clone(), Word(ShortCode)),
+        (shared.card_numbers.clone(), Joined(CardNumber)),
+        (own("card cc pan number"), Word(CardNumber)),
+        (shared.secrets.clone(), Joined(Credential("secret"))),
+        (shared.tokens.clone(), Token),
+        (shared.forgery_tokens.clone(), Joined(PossibleCredential("token"))),
+        (own("auth jwt bearer credential credentials secrets"), Word(PossibleCredential("token"))),
+        (own("apikeys codeverifier"), Joined(PossibleCredential("token"))),
+        (own("tokens refresh salt"), Word(Ambiguous("token"))),
+        (own("key"), Key),
+        (own("code codes"), Code),
+        (own("phrase mnemonic"), Phrase),
+        (own("sig signature sid session"), Word(AmbiguousInUrl)),
+        (own("sessionid sessid"), Joined(SessionId)),
+        (own("authorization"), Joined(Authorization)),
+        (own("cookie cookies"), Word(Cookie)),
+        (shared.suffixes.clone(), Suffix),
+        (own("b prod production dev test live staging old new plain raw data"), Suffix),
+    ] {
+        endings.extend(words.into_iter().map(|word| (word, ending)));
+    }
+    let is_joined = |ending: &Ending| matches!(ending, Ending::Password | Token | Key | Joined(_));
+    let joined = endings.iter().filter(|(_, ending)| is_joined(ending)).map(|(word, it)| (word.clone(), *it)).collect();
+    Vocabulary { shared, endings, joined }
+});
+
+/// A pattern that occurs in every name that [`classify`] accepts.
+pub(super) fn keywords() -> &'static str {
+    &VOCABULARY.shared.keywords
 }
 
 /// Goes by how the name ends: `accessToken` is a secret, and `token_type` is not.
 pub(super) fn classify(name: &str) -> Option<Name> {
-    let tail = &name.as_bytes()[name.len().saturating_sub(48)..];
-    let letters = tail.iter().filter(|byte| byte.is_ascii_alphabetic());
-    let name: String = letters.map(|byte| char::from(byte.to_ascii_lowercase())).collect();
-    let affixes = ["confirmation", "confirm", "repeat", "again", "hash", "value", "base"];
-    let name = affixes.iter().find_map(|affix| name.strip_suffix(affix)).unwrap_or(&name);
-    let ends = |endings: &[&str]| endings.iter().any(|ending| name.ends_with(ending));
-    let ends_in_word = |words: &[String]| words.iter().any(|word| name.ends_with(word));
-    let is_word = |words: &[String]| words.iter().any(|word| name == word);
-    let is_qualified = |ending: &str, qualifiers: &str| {
-        name.strip_suffix(ending).is_some_and(|start| qualifiers.split(' ').any(|word| start.ends_with(word)))
+    let Vocabulary { shared, endings, joined } = &*VOCABULARY;
+    let spaced = words_of(name);
+    let mut words = spaced.as_str();
+    let (before, last, ending) = loop {
+        let (before, last) = words.rsplit_once(' ')?;
+        match endings.get(last) {
+            Some(Ending::Suffix) => words = before,
+            Some(ending) => break (before, last, *ending),
+            None => {
+                let (rest, ending) = joined.iter().find_map(|(word, it)| Some((strip_word(words, word)?, *it)))?;
+                break (rest, last, ending);
+            }
+        }
     };
+    let qualifier = before.rsplit(' ').next().unwrap_or_default();
+    let is_listed = |list: &[String]| list.iter().any(|word| word == qualifier);
+    let is_interface = || before.split(' ').any(|word| is_among(INTERFACE_WORDS, word));
 
-    Some(match name {
-        "cookie" | "cookies" | "documentcookie" => Name::Cookie,
-        "setcookie" => Name::SetCookie,
-        _ if is_word(&WORDS.short_codes) => Name::Secret(PASSWORD),
-        _ if is_word(&WORDS.password_abbreviations) => Name::Ambiguous,
-        "totp" | "dbpass" | "userpass" | "smtppass" => Name::Secret(PASSWORD),
-        "pw" | "refresh" | "codeverifier" | "tokens" => Name::Ambiguous,
-        "key" | "code" | "sig" | "sid" | "connectsid" => Name::AmbiguousInUrl,
-        _ if is_qualified("token", ORDINARY_TOKEN_QUALIFIERS) => return None,
-        _ if ends_in_word(&WORDS.tokens) => Name::Secret(TOKEN),
-        _ if WORDS.key_qualifiers.iter().any(|word| is_qualified("key", word)) => Name::Secret("key"),
-        _ if is_qualified("key", DATA_KEY_QUALIFIERS) => Name::Secret("key"),
-        _ if ends_in_word(&WORDS.passwords) => Name::Secret(PASSWORD),
-        _ if ends_in_word(&WORDS.secrets) => Name::Secret("secret"),
-        _ if name.ends_with("authorization") => Name::Authorization,
-        _ if ends_in_word(&WORDS.forgery_tokens) => Name::Ambiguous,
-        _ if ends(&["auth", "jwt", "credential", "credentials", "apikeys", "secrets"]) => Name::Ambiguous,
-        _ if ends(&["signature", "session", "sessionid", "sessid"]) => Name::AmbiguousInUrl,
-        _ => return None,
+    Some(match ending {
+        Ending::Password if is_interface() && !is_variable(name) => Name::PossiblePassword,
+        Ending::Password => Name::Password,
+        Ending::Abbreviation if is_variable(name) && !qualifier.is_empty() => Name::Password,
+        Ending::Abbreviation if is_among("db user smtp mail admin root auth", qualifier) => Name::Password,
+        Ending::Abbreviation => Name::PossiblePassword,
+        Ending::Token if is_listed(&shared.ordinary_token_qualifiers) => return None,
+        Ending::Token if is_among(OTHER_TOKEN_QUALIFIERS, qualifier) => return None,
+        Ending::Token if is_among(CREDENTIAL_TOKEN_QUALIFIERS, qualifier) => Name::Credential("token"),
+        Ending::Token if is_variable(name) => Name::PossibleCredential("token"),
+        Ending::Token => Name::Ambiguous("token"),
+        Ending::Key if is_listed(&shared.key_qualifiers) || before.ends_with("secret access") => {
+            Name::Credential("key")
+        }
+        Ending::Key if is_among(ORDINARY_KEY_QUALIFIERS, qualifier) => return None,
+        Ending::Key if is_variable(name) && last == "key" => Name::PossibleCredential("key"),
+        Ending::Key if is_among(POSSIBLE_KEY_QUALIFIERS, qualifier) => Name::Ambiguous("key"),
+        Ending::Code if is_listed(&shared.code_qualifiers) || before.ends_with("one time") => Name::ShortCode,
+        Ending::Key | Ending::Code if qualifier.is_empty() => Name::AmbiguousInUrl,
+        Ending::Phrase if is_among("pass seed recovery", qualifier) || is_variable(name) => Name::Password,
+        Ending::Word(Name::Cookie) if qualifier == "set" => Name::SetCookie,
+        Ending::Word(Name::CardNumber) if last == "number" && !is_among(" card cc account", qualifier) => return None,
+        Ending::Word(name) | Ending::Joined(name) => name,
+        Ending::Key | Ending::Code | Ending::Phrase | Ending::Suffix => return None,
     })
 }
 
-/// What is there in place of a secret, and is often the bug: `Bearer undefined`, or "Password is too short".
-pub(super) fn is_placeholder(value: &str) -> bool {
-    value.chars().all(|letter| matches!(letter, '*' | '•' | '…' | ' '))
-        || is_among("undefined null true false NaN None [Getter]", value)
-        || ["${", "{{", "[object "].iter().any(|start| value.starts_with(start))
-        || is_validation_message(value)
+/// Like [`classify`], for the key of a cookie or of a stored value, where `session` and `sid` mean a credential.
+pub(super) fn classify_stored(name: &str) -> Option<Name> {
+    classify(name).or_else(|| {
+        let is_session = words_of(name).split(' ').any(|word| is_among("sess session auth remember jwt", word));
+        is_session.then_some(Name::AmbiguousInUrl)
+    })
 }
 
-/// A validation message starts like a sentence, or like the rest of one. A passphrase such as "my weak spot" does not.
-fn is_validation_message(value: &str) -> bool {
-    const FIRST_WORDS: &str = "is must should can't cannot does has too required invalid password token";
-    const MESSAGE_WORDS: &str = "required invalid incorrect wrong missing expired must should cannot blank short weak common \
-        least match characters enter forgot confirm";
-    let mut words = value.trim_end_matches(['.', '!', '?']).split(' ');
-    let starts_like_message =
-        value.starts_with(char::is_uppercase) || words.clone().take(1).any(|word| is_among(FIRST_WORDS, word));
-    starts_like_message && words.any(|word| is_among(MESSAGE_WORDS, word))
+/// In capitals, as environment variables are.
+pub(super) fn is_variable(name: &str) -> bool {
+    let last = name.rsplit([' ', '.']).next().unwrap_or(name);
+    !last.bytes().any(|byte| byte.is_ascii_lowercase())
 }
 
-fn is_among(words: &str, word: &str) -> bool {
+pub(super) fn is_among(words: &str, word: &str) -> bool {
     words.split(' ').any(|listed| listed.eq_ignore_ascii_case(word))
 }
 
-/// Tells a secret from a word, a number, a path or an expression, where the text around it leaves that open.
-pub(super) fn looks_random(value: &str) -> bool {
-    let has = |test: fn(&u8) -> bool| value.as_bytes().iter().any(test);
-    let is_member = value.contains('.') && value.split('.').all(|part| part.len() < 16);
-    value.len() >= 6
-        && has(u8::is_ascii_alphabetic)
-        && has(u8::is_ascii_digit)
-        && !is_member
-        && !value.starts_with(['/', '@', '#'])
-        && !value.contains([' ', '(', '[', '{', '<'])
-        && !value.contains("://")
+/// The last words of a name in lower case, each after a space: ` x api key` for `X-APIKey2`.
+pub(super) fn words_of(name: &str) -> String {
+    let bytes = &name.as_bytes()[name.len().saturating_sub(48)..];
+    let mut words = String::with_capacity(bytes.len() + 8);
+    let mut previous = b' ';
+    for (at, &byte) in bytes.iter().enumerate() {
+        if byte.is_ascii_alphabetic() {
+            let is_capitalised = byte.is_ascii_uppercase()
+                && (previous.is_ascii_lowercase() || bytes.get(at + 1).is_some_and(u8::is_ascii_lowercase));
+            if is_capitalised || !previous.is_ascii_alphabetic() {
+                words.push(' ');
+            }
+            words.push(byte.to_ascii_lowercase().into());
+        }
+        previous = byte;
+    }
+    words
 }
 
-/// The kind of secret that `value` is, as the whole value of a name.
-pub(super) fn kind_under(name: Name, value: &str, in_url: bool) -> Option<&'static str> {
-    match name {
-        Name::Secret(kind) => (!is_placeholder(value)).then_some(kind),
-        Name::Ambiguous => looks_random(value).then_some(TOKEN),
-        Name::AmbiguousInUrl => (in_url && value.len() >= 16 && looks_random(value)).then_some(TOKEN),
-        Name::Authorization | Name::Cookie | Name::SetCookie => None,
+/// What comes before `ending`, which may be spread over several words.
+fn strip_word<'a>(words: &'a str, ending: &str) -> Option<&'a str> {
+    let (words_bytes, mut end) = (words.as_bytes(), words.len());
+    for &letter in ending.as_bytes().iter().rev() {
+        if end > 0 && words_bytes[end - 1] == b' ' {
+            end -= 1;
+        }
+        if end == 0 || words_bytes[end - 1] != letter {
+            return None;
+        }
+        end -= 1;
     }
+    Some(words[..end].trim_end())
 }

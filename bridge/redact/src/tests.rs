@@ -2,7 +2,7 @@ use proptest::{prelude::*, test_runner::RngSeed};
 use regex::Regex;
 use serde_json::{Value, json};
 
-use super::*;
+use super::Redactor;
 
 /// Claims `{"sub":"7","exp":1800000000}`.
 const JWT: &str = "eyJhbGciOiJIUzI1NiJ9.eyJzdWIiOiI3IiwiZXhwIjoxODAwMDAwMDAwfQ.c2lnbmF0dXJlLW9mLWEtdGVzdA";
@@ -59,7 +59,7 @@ fn secrets_in_text_become_marks() {
         ("form-data; name=\"password\"\r\n\r\nabc\r\n--x", "form-data; name=\"password\"\r\n\r\n‹password›\r\n--x"),
         (r#"<input value="abc" type="password">"#, r#"<input value="‹password›" type="password">"#),
         (r#"<meta name="csrf-token" content="abc">"#, r#"<meta name="csrf-token" content="‹token›">"#),
-        ("data-p=\"{&quot;token&quot;:&quot;abc&quot;}\"", "data-p=\"{&quot;token&quot;:&quot;‹token›&quot;}\""),
+        ("data-p=\"{&quot;token&quot;:&quot;a1b2c3&quot;}\"", "data-p=\"{&quot;token&quot;:&quot;‹token›&quot;}\""),
         (&format!("got {JWT}, and {vendor_key}"), "got ‹jwt›, and ‹key›"),
         (&format!("task-{vendor_key} PRIVATE KEY-----{}", &JWT[..24]), "task-‹key› PRIVATE KEY-----‹jwt›"),
         (&format!(r#"{{"token":"{0}"}} ?token={0}"#, "a1".repeat(6000)), r#"{"token":"‹token›"} ?token=‹token›"#),
@@ -153,9 +153,14 @@ fn a_common_word_as_a_password_is_not_looked_for() {
 fn only_the_newest_secrets_are_remembered() {
     let redactor = redactor();
     for number in 0..1100 {
-        redactor.mark("token", &format!("tk{number:08}"));
+        redactor.text(&format!("?access_token=tk{number:08}"));
     }
-    assert_eq!(brief(&redactor.text("tk00000000 tk00001099")), "tk00000000 ‹token›");
+    let text = "tk00000000 tk00001099";
+    redactor.rewrite_stored(|new| {
+        assert!(new.occur_in("tk00000000") && !new.occur_in("tk00001100"));
+        assert_eq!(brief(&redactor.text(text)), "‹token› ‹token›", "nothing is forgotten before the rewrite");
+    });
+    assert_eq!(brief(&redactor.text(text)), "tk00000000 ‹token›");
 }
 
 #[test]

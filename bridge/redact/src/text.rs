@@ -2,7 +2,7 @@
 
 use std::{borrow::Cow, fmt::Write};
 
-use crate::Redactor;
+use crate::redactor::Redactor;
 
 /// At most `max` bytes of `text`, ending in `…` where it was cut.
 pub fn cut(text: &str, max: usize) -> Cow<'_, str> {

@@ -83,6 +83,7 @@ pub async fn serve(lock: HubLock, lifetime: Lifetime, stop: impl Future<Output =
     tokio::select! {
         () = accept_clients(&hub, &listener) => {}
         () = hub.follow_settings_file() => {}
+        () = hub.keep_rewriting_stored() => {}
         () = stop => {}
         () = hub.stopping.cancelled() => {}
         () = hub.idle_for(IDLE_LIMIT), if matches!(lifetime, Lifetime::UntilIdle) => {}

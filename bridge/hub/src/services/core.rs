@@ -5,11 +5,11 @@ use std::{path::Path, sync::Arc, time::Duration};
 use parking_lot::{Mutex, MutexGuard};
 use tabwire_journal::Journal;
 use tabwire_protocol::home::Home;
-use tabwire_redact::Redactor;
-use tokio::sync::watch;
+use tabwire_redact::{Redactor, Redactors};
+use tokio::sync::{Notify, watch};
 use tokio_util::sync::CancellationToken;
 
-use super::disk_queue::DiskQueue;
+use super::{disk_queue::DiskQueue, mark_key};
 use crate::registry::Registry;
 
 pub struct Core {
@@ -18,7 +18,8 @@ pub struct Core {
     pub disk: DiskQueue,
     /// Cancelled when the hub begins to shut down.
     pub stopping: CancellationToken,
-    redactor: Arc<Redactor>,
+    pub(super) redactors: Arc<Redactors>,
+    pub(super) secret_learned: Arc<Notify>,
     registry: Mutex<Registry>,
     status_changes: watch::Sender<()>,
     rule_changes: watch::Sender<()>,
@@ -30,15 +31,16 @@ pub struct KeepAlive(watch::Sender<usize>);
 
 impl Core {
     pub fn new(home: Home, registry: Registry) -> anyhow::Result<Self> {
-        let mut key = [0; 16];
-        getrandom::fill(&mut key).map_err(|error| anyhow::anyhow!("no random numbers: {error}"))?;
-        let redactor = Arc::new(Redactor::new(key));
+        let (disk, secret_learned) = (DiskQueue::default(), Arc::new(Notify::new()));
+        let learned = secret_learned.clone();
+        let redactors = Arc::new(Redactors::new(mark_key::open(&home, &disk)?, move || learned.notify_one()));
         Ok(Self {
             home,
-            journal: Journal::new(redactor.clone()),
-            disk: DiskQueue::default(),
+            journal: Journal::new(redactors.clone()),
+            disk,
             stopping: CancellationToken::new(),
-            redactor,
+            redactors,
+            secret_learned,
             registry: Mutex::new(registry),
             status_changes: watch::Sender::default(),
             rule_changes: watch::Sender::default(),
@@ -52,12 +54,12 @@ impl Core {
     }
 
     /// For the text of a project's tabs and processes.
-    pub fn redactor(&self, _project: Option<&Path>) -> Arc<Redactor> {
-        self.redactor.clone()
+    pub fn redactor(&self, project: Option<&Path>) -> Arc<Redactor> {
+        self.redactors.of(project)
     }
 
     pub(super) fn set_redaction(&self, enabled: bool) {
-        self.redactor.set_enabled(enabled);
+        self.redactors.set_enabled(enabled);
     }
 
     pub(super) fn rules_changed(&self) {

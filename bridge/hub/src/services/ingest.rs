@@ -1,7 +1,6 @@
-//! Takes in what a page reports: events, the scripts that it loaded, and secrets to redact.
+//! Takes in what a page reports: events, and the scripts that it loaded.
 
 use tabwire_protocol::wire::{events::PageEvent, link::Batch, source::Scripts};
-use tabwire_redact::FIELD_KIND;
 
 use super::hub::Hub;
 use crate::registry::{Route, Tab};
@@ -18,6 +17,7 @@ impl Hub {
             });
         }
         let source = tab.source();
+        self.journal.set_redactor(&source, self.redactor_of(tab));
         let errors = self.journal.error_count(&source);
         let document = batch.document.clone();
         let entries = self.journal.record_batch(&source, batch);
@@ -31,12 +31,6 @@ impl Hub {
     pub fn record_scripts(&self, tab: &Tab, scripts: Scripts) {
         if !tab.is_paused() {
             self.sources.note_scripts(self.source_page(tab), scripts);
-        }
-    }
-
-    pub fn learn_secret(&self, tab: &Tab, secret: &str) {
-        if !tab.is_paused() {
-            self.redactor_of(tab).mark(FIELD_KIND, secret);
         }
     }
 

@@ -90,6 +90,15 @@ impl Snapshots {
         kept.remove(index).map(|(_, snapshot)| snapshot)
     }
 
+    /// Replaces each line for which `rewrite` gives another.
+    pub fn rewrite(&self, rewrite: impl Fn(&str) -> Option<String>) {
+        for line in self.kept.lock().iter_mut().flat_map(|(_, snapshot)| &mut snapshot.lines) {
+            if let Some(rewritten) = rewrite(line) {
+                *line = rewritten;
+            }
+        }
+    }
+
     pub fn keep(&self, key: SnapshotKey, snapshot: CachedSnapshot) {
         let mut kept = self.kept.lock();
         kept.push_front((key, snapshot));

@@ -16,6 +16,7 @@ import { capturePerformance } from "./performance";
 import { reach } from "./reach";
 import { abortRequestsOnLeaving } from "./requests";
 import { captureResources } from "./resources";
+import { captureSecrets } from "./secrets";
 import { endRuns } from "./summaries";
 import { watchTriggers } from "./trigger";
 import { captureWebSockets } from "./websocket";
@@ -39,6 +40,7 @@ const IN_EVERY_FRAME = [
   captureEventSources,
   captureWebSockets,
   captureWorkers,
+  captureSecrets,
   captureInteraction,
   captureMutations,
   watchTriggers,

@@ -4,7 +4,6 @@ import type { InteractionEvent, InteractionKind } from "@wire/events";
 import { actorOf } from "../core/actor";
 import { isOwnNode } from "../core/address";
 import { cap } from "../core/cap";
-import { send } from "../core/link";
 import type { Realm } from "../core/native";
 import { emit } from "../core/outbox";
 import { listen } from "../core/wrap";
@@ -17,15 +16,8 @@ import { endRuns, summarise } from "./summaries";
 const CONTROLS = "a,button,label,summary,[role=button],[role=menuitem],[role=option],[role=tab]";
 const COMMAND_KEYS = /^(Enter|Escape|Tab|F\d+)$/;
 
-/** A "show password" button can leave a field with nothing else to tell by. */
-const secretFields = new WeakSet<Element>();
 /** The browser also trusts the `input`, `submit` and `scroll` events that follow from a script's doing. */
 let isUserActing = false;
-
-function isSecret(element: Element): boolean {
-  if (isSecretField(element)) secretFields.add(element);
-  return secretFields.has(element);
-}
 
 function record(interaction: InteractionEvent): void {
   endRuns();
@@ -42,7 +34,7 @@ function entered(field: Element): InteractionEvent {
   const { type, checked, value } = field as HTMLInputElement;
   const target = describe(field);
   if (type === "checkbox" || type === "radio") return { kind: checked ? "check" : "uncheck", target };
-  if (isSecret(field)) return { kind: "input", target };
+  if (isSecretField(field)) return { kind: "input", target };
   return { kind: "input", target, value: typeof value === "string" ? cap(value, 200) : textOf(field, 200) };
 }
 
@@ -51,7 +43,7 @@ function pressed(event: KeyboardEvent, target: Element): void {
   // Option and AltGr type characters, and a lone character may be part of a secret in a closed shadow root.
   const isShortcut = (event.ctrlKey || event.metaKey) && !event.altKey && event.key.length === 1;
   const isMove = event.key.startsWith("Arrow") && !target.matches("input,textarea,[contenteditable]");
-  if (event.repeat || isSecret(target) || !(isShortcut || isMove || COMMAND_KEYS.test(event.key))) return;
+  if (event.repeat || isSecretField(target) || !(isShortcut || isMove || COMMAND_KEYS.test(event.key))) return;
   record({ kind: "key", target: describe(target), value: [...held, event.key].join("+") });
 }
 
@@ -67,14 +59,6 @@ export function captureInteraction(realm: Realm): void {
       const path = event.composedPath() as Node[];
       if (!path.some(isOwnNode)) listener(path.find(isElement) ?? realm.document.documentElement, event);
     });
-  listen(realm, "focusin", (event) => isSecret(event.composedPath()[0] as Element));
-  // The app may send or log the value under any name, and the hub can only redact what it knows.
-  for (const type of ["change", "focusout", "keydown"]) {
-    listen<KeyboardEvent>(realm, type, (event) => {
-      const field = event.composedPath()[0] as HTMLInputElement;
-      if ((event.key ?? "Enter") === "Enter" && isSecret(field)) send({ type: "secret", value: field.value });
-    });
-  }
   for (const type of ["click", "dblclick", "contextmenu", "drop"] as const)
     on(type, (target) => record(clicked(type, target)));
   on("submit", (form) => record({ kind: "submit", target: describe(form) }));

@@ -2,7 +2,8 @@
 
 import type { Command, CommandResult } from "@wire/link";
 import type { Handlers } from "./feature";
-import { now, quietly } from "./native";
+import { now, quietly, stringify } from "./native";
+import { AWAITING_REDACTION, forgetAnswers, latestAnswer } from "./redacted-text";
 
 const handlers = new Map<string, Handlers[keyof Handlers]>();
 
@@ -28,7 +29,18 @@ export async function loadLazyCommands(): Promise<void> {
 }
 
 /** A command that the hub has given up on never runs late. */
-export async function runCommand({ id, action, args, session, expires }: Command): Promise<CommandResult> {
+export async function runCommand(command: Command): Promise<CommandResult> {
+  forgetAnswers();
+  for (;;) {
+    const earlier = latestAnswer();
+    const result = await runOnce(command);
+    // An action gives the error as its refusal.
+    if (latestAnswer() === earlier || !stringify(result).includes(AWAITING_REDACTION)) return result;
+    await latestAnswer();
+  }
+}
+
+async function runOnce({ id, action, args, session, expires }: Command): Promise<CommandResult> {
   if (now() >= expires) return { commandId: id, ok: false, expiredAt: now() };
   const starting = commandListener?.(action as keyof Handlers);
   const ended = starting && (await starting.catch(() => undefined));

@@ -3,6 +3,7 @@
 
 import { parse, quietly, stringify } from "./native";
 import type { SealedBatch } from "./outbox";
+import { forStorage } from "./undelivered";
 
 const KEY = "__tabwire";
 
@@ -38,5 +39,5 @@ export function leaveHandoff(handoff: Handoff): void {
   carried = Object.fromEntries(Array.from(carriers, ([name, { save }]) => [name, save()]));
   // The first write keeps the tab's id even when the second finds the storage full.
   quietly(() => sessionStorage.setItem(KEY, stringify({ ...handoff, carried, batches: [] })));
-  quietly(() => sessionStorage.setItem(KEY, stringify({ ...handoff, carried })));
+  quietly(() => sessionStorage.setItem(KEY, stringify({ ...handoff, carried, batches: forStorage(handoff.batches) })));
 }

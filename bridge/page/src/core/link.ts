@@ -16,6 +16,8 @@ import {
   takeUndelivered,
 } from "./outbox";
 import { continuePresence, presence, watchPresence } from "./presence";
+import { askThrough, takeAnswer } from "./redacted-text";
+import { withoutEntered } from "./undelivered";
 
 const FIRST_RETRY_MS = 50;
 /** A restarted hub waits a little longer than this for its tabs. */
@@ -95,6 +97,9 @@ function receive(message: HubMessage): void {
     case "panel":
       panelListener?.(message);
       break;
+    case "redacted":
+      takeAnswer(message);
+      break;
     case "ack":
       acknowledge(message.document, message.seq);
       break;
@@ -170,14 +175,15 @@ function suspendDocument(): void {
     });
   };
   keep();
-  if (!hadHub) sendBeacon(batches);
+  const deliver = (): void => sendBeacon(hadHub ? batches : withoutEntered(batches));
+  if (!hadHub) deliver();
   // The app's own listeners run after this one, and may still log.
   sendThrough(() => {
     const late = takeUndelivered();
     if (late.length === 0) return;
     batches.push(...late);
     keep();
-    sendBeacon(batches);
+    deliver();
   });
 }
 
@@ -190,6 +196,7 @@ function sendBeacon(batches: SealedBatch[]): void {
 
 export function startLink(): void {
   watchPresence(sendPresence);
+  askThrough((question) => send({ type: "redact", ...question }));
   addEventListener("pageshow", (event) => event.persisted && resumeDocument());
   addEventListener("pagehide", (event) => event.isTrusted && suspendDocument());
   resumeDocument();

@@ -2,6 +2,7 @@
 
 import type { Event, PageEvent } from "@wire/events";
 import { microtask, now, quietly, randomId, setTimer, stringify } from "./native";
+import { beingTyped } from "./secrets";
 
 /** The journal keeps this many entries of a ring, so queueing more would be wasted. */
 const RING_SIZE = 1000;
@@ -30,6 +31,8 @@ export const documentId: string = randomId(8);
 let rings = new Map<string, Queued[]>();
 /** The requests under way that have news. */
 const inProgress = new Map<Event, Queued>();
+/** A request is reported again as it ends, when the field that it was sent from may hold more. */
+const typedAtStart = new WeakMap<Event, string[] | undefined>();
 const flushListeners: (() => void)[] = [];
 let sendPreamble = (): void => {};
 let dropped: Record<string, number> = {};
@@ -40,7 +43,7 @@ const scheduled = { prompt: false, routine: false };
 let send: ((frame: string) => void) | undefined;
 
 /** Events that ended differently queue apart, so that noise never evicts what the hub will count as a failure. */
-function ringOf(event: Event): string {
+export function ringOf(event: Event): string {
   if (event.type === "http") {
     const { error, status } = event;
     return `http:${error && error !== ABORTED ? "error" : (error ?? status)}`;
@@ -49,9 +52,19 @@ function ringOf(event: Event): string {
   return (level ?? kind) === "error" ? `${event.type}:error` : event.type;
 }
 
+/** Rises with each log and request. */
+export let outputCount = 0;
+
+function queue(event: Event, ts: number): Queued {
+  if (event.type === "console" || event.type === "http") outputCount++;
+  const typed = typedAtStart.has(event) ? typedAtStart.get(event) : beingTyped(event);
+  if (event.type === "http") typedAtStart.set(event, typed);
+  return { ts, event, typed, order: order++ };
+}
+
 /** Queues an event that is still changing. It costs no send of its own, but goes with the next batch as it is by then. */
 export function emitProgress(event: Event, ts: number): void {
-  if (!inProgress.has(event)) inProgress.set(event, { ts, event, order: order++ });
+  if (!inProgress.has(event)) inProgress.set(event, queue(event, ts));
 }
 
 /** Lets a feature emit what it has held back, before the hub reads the journal or the page goes. */
@@ -69,7 +82,7 @@ export function emit(event: Event, ts: number = now()): void {
   const name = ringOf(event);
   const ring = rings.get(name) ?? [];
   rings.set(name, ring);
-  const queued = inProgress.get(event) ?? { ts, event, order: order++ };
+  const queued = inProgress.get(event) ?? queue(event, ts);
   inProgress.delete(event);
   if (ring.push(queued) === 2 * RING_SIZE) {
     ring.splice(0, RING_SIZE);
@@ -93,8 +106,8 @@ function seal(): SealedBatch[] {
   rings = new Map();
   const sealed: SealedBatch[] = [];
   let events = "";
-  for (const [index, { ts, event }] of queued.entries()) {
-    events += `${events && ","}${quietly(() => stringify({ ts, event })) ?? "null"}`;
+  for (const [index, { ts, event, typed }] of queued.entries()) {
+    events += `${events && ","}${quietly(() => stringify({ ts, event, typed })) ?? "null"}`;
     if (events.length < BATCH_CHARACTERS && index < queued.length - 1) continue;
     const head = `"type":"batch","document":"${documentId}","seq":${++seq},"dropped":${stringify(dropped)}`;
     sealed.push({ document: documentId, seq, frame: `{${head},"events":[${events}]}` });

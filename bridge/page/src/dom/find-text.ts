@@ -1,5 +1,6 @@
 // `text=Save`: one walk concatenates the page's text, and each match goes to the innermost element that holds it.
 
+import { redacted } from "../core/redacted-text";
 import { collapse } from "./text";
 import { walk } from "./tree";
 
@@ -27,8 +28,13 @@ export function findByText(scope: Element, wanted: string, exact: boolean): Elem
     holders.push(span);
     while ((open.at(-1) ?? -1) >= span.start) open.pop();
   }
-  const whole = holders.filter(({ start, end }) => text.slice(start, end).trim() === needle);
-  return (exact ? [whole] : [whole, holders]).map((tier) => tier.map(({ element }) => element));
+  const shown = redacted(
+    holders.map(({ start, end }) => text.slice(start, end).trim()),
+    needle,
+  );
+  const whole = holders.filter((_, index) => shown[index] === needle);
+  const partial = holders.filter((_, index) => shown[index]?.search(pattern) !== -1);
+  return (exact ? [whole] : [whole, partial]).map((tier) => tier.map(({ element }) => element));
 }
 
 function concatenateText(scope: Element): { text: string; spans: Span[] } {

@@ -1,6 +1,7 @@
 // Finds the elements that a selector names.
 
 import { isOwnNode } from "../core/address";
+import { redacted } from "../core/redacted-text";
 import { nameOf, roleOf } from "./a11y";
 import { outsideDevTools } from "./dev-tools";
 import { findByText } from "./find-text";
@@ -94,7 +95,7 @@ function findByRole(scope: Element, role: string, wanted: string | undefined): E
     },
   });
   if (wanted === undefined) return [found];
-  const names = found.map(nameOf);
+  const names = wanted ? redacted(found.map(nameOf), wanted) : found.map(nameOf);
   return [
     found.filter((_, index) => names[index] === wanted),
     wanted ? found.filter((_, index) => names[index]?.toLowerCase().includes(wanted.toLowerCase())) : [],

@@ -2,6 +2,7 @@
 
 import type { Condition } from "@wire/acting";
 import { clearTimer, NativeMutationObserver, now, setTimer } from "../core/native";
+import { redacted } from "../core/redacted-text";
 import { turn } from "../core/turns";
 import { findAll } from "../dom/find";
 import { collapse } from "../dom/text";
@@ -20,8 +21,13 @@ const LONGEST_HYDRATION_WAIT_MS = 5000;
 export function holds({ selector, text, gone }: Condition): boolean {
   // Where elements meet, the page may or may not draw a space.
   const squeezed = (words: string): string => collapse(words).replaceAll(" ", "").toLowerCase();
-  const shows = (element: Element): boolean =>
-    (!selector || !hidingOf(element)) && (!text || squeezed(textIn(element, Infinity)).includes(squeezed(text)));
+  const has = (content: string, text: string): boolean => squeezed(content).includes(squeezed(text));
+  const shows = (element: Element): boolean => {
+    if (selector && hidingOf(element)) return false;
+    if (!text) return true;
+    const content = textIn(element, Infinity);
+    return has(content, text) && has(redacted([content], collapse(text)).join(), text);
+  };
   return (selector ? matches(selector, gone) : [document.documentElement]).some(shows) !== gone;
 }
 

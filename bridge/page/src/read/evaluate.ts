@@ -1,6 +1,7 @@
 // evaluate.
 
 import type { Evaluate, Evaluation } from "@wire/reading";
+import { reportStored } from "../capture/secrets";
 import { hubUrl } from "../core/address";
 import type { CommandContext } from "../core/feature";
 import { clearTimer, now, setTimer } from "../core/native";
@@ -22,8 +23,11 @@ export async function evaluate({ code, script }: Evaluate, { expires }: CommandC
   const plan = (await import("./syntax")).planFor(code);
   const run = compile(code, plan) ?? (await load(script, plan));
   if (now() >= expires) throw new Error("The code was not run in time.");
-  // Taken before and after, since the code may read a field and then clear it.
-  const fieldSecrets = (): string[] => secretsIn(findAll("input,textarea"));
+  // Taken before and after, since the code may read a field or a stored value and then clear it.
+  const fieldSecrets = (): string[] => {
+    reportStored();
+    return secretsIn(findAll("input,textarea"));
+  };
   const before = fieldSecrets();
   const outcome = (threw: boolean) => (result: unknown) => ({
     value: result === undefined ? undefined : serialize([result])[0],

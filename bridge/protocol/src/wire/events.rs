@@ -17,6 +17,10 @@ pub const NORMAL_CLOSURES: [u16; 3] = [1000, 1001, 1005];
 pub struct PageEvent {
     pub ts: u64,
     pub event: Event,
+    /// What a secret field held just then, while it was being typed into. It is only for redacting this event.
+    #[serde(default, skip_serializing)]
+    #[cfg_attr(test, ts(optional))]
+    pub typed: Option<Vec<String>>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]

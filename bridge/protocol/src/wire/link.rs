@@ -20,7 +20,8 @@ pub enum PageMessage {
     Result(CommandResult),
     Panel { request: PanelRequest },
     Scripts(super::source::Scripts),
-    Secret(Secret),
+    Secrets(Secrets),
+    Redact(Texts),
     Debug(DebugNote),
 }
 
@@ -42,7 +43,8 @@ impl PageMessage {
             "batch" => serde_json::from_str(frame).map(Self::Batch),
             "result" => serde_json::from_str(frame).map(Self::Result),
             "scripts" => serde_json::from_str(frame).map(Self::Scripts),
-            "secret" => serde_json::from_str(frame).map(Self::Secret),
+            "secrets" => serde_json::from_str(frame).map(Self::Secrets),
+            "redact" => serde_json::from_str(frame).map(Self::Redact),
             "debug" => serde_json::from_str(frame).map(Self::Debug),
             "panel" => serde_json::from_str(frame).map(|Panel { request }| Self::Panel { request }),
             _ => Err(serde::de::Error::custom("unknown message type")),
@@ -139,6 +141,8 @@ pub enum HubMessage {
     Welcome(Welcome),
     Command(Command),
     Panel(PanelUpdate),
+    /// The answer to [`PageMessage::Redact`].
+    Redacted(Texts),
     /// Every batch of `document` up to `seq` is in the journal.
     Ack {
         document: String,
@@ -175,10 +179,27 @@ pub struct Command {
     pub args: Box<RawValue>,
 }
 
-/// What was entered in a secret field. It is never recorded: the hub learns it only to redact it.
+/// What a selector's text is about to be matched against, so that it finds nothing that a reply would not show.
+#[derive(Debug, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(export, export_to = "link.ts"))]
+pub struct Texts {
+    pub id: u64,
+    pub texts: Vec<String>,
+}
+
+/// These are never recorded: the hub learns them only to redact them.
+#[derive(Debug, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(export, export_to = "link.ts"))]
+pub struct Secrets {
+    pub secrets: Vec<Secret>,
+}
+
+/// What was entered in a secret field, or with a name, a cookie or stored value that may hold a credential.
 #[derive(Debug, Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS), ts(export, export_to = "link.ts"))]
 pub struct Secret {
+    #[cfg_attr(test, ts(optional))]
+    pub name: Option<String>,
     pub value: String,
 }
 

@@ -41,6 +41,18 @@ impl Output {
         }
     }
 
+    /// Replaces each line for which `rewrite` gives another.
+    pub fn rewrite(&mut self, rewrite: impl Fn(&str) -> Option<String>) {
+        for ring in &mut self.rings {
+            for (.., text) in &mut ring.lines {
+                if let Some(rewritten) = rewrite(text) {
+                    ring.bytes = ring.bytes - text.len() + rewritten.len();
+                    *text = rewritten.into();
+                }
+            }
+        }
+    }
+
     /// Both streams, in the order in which they arrived.
     pub fn lines(&self) -> Vec<(Stream, &str)> {
         let mut lines: Vec<_> = self.rings.iter().flat_map(|ring| &ring.lines).collect();

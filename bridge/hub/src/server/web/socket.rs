@@ -9,7 +9,7 @@ use tabwire_browser::{Document, Driver, FeedthroughDriver, Link, PageScriptDrive
 use tabwire_protocol::clock;
 use tabwire_protocol::{
     VERSION,
-    wire::link::{Hello, HubMessage, MAX_FRAME, PageMessage, Presence, Welcome},
+    wire::link::{Hello, HubMessage, MAX_FRAME, PageMessage, Presence, Texts, Welcome},
     wire::panel::PanelRequest,
 };
 use tokio::sync::mpsc;
@@ -217,7 +217,8 @@ impl Connection {
                 self.link.notify(&ack);
             }
             Ok(PageMessage::Scripts(scripts)) => self.hub.record_scripts(&self.tab, scripts),
-            Ok(PageMessage::Secret(secret)) => self.hub.learn_secret(&self.tab, &secret.value),
+            Ok(PageMessage::Secrets(reported)) => self.hub.learn_secrets(&self.tab, &reported.secrets),
+            Ok(PageMessage::Redact(asked)) => self.redact_for_page(asked),
             Ok(PageMessage::Debug(note)) => self.log_page_error(&note.message),
             Ok(PageMessage::Panel { request }) => drop(self.panel.try_send(request)),
             Ok(PageMessage::Hello(_)) => {}
@@ -230,6 +231,12 @@ impl Connection {
                 error.column()
             ),
         }
+    }
+
+    fn redact_for_page(&self, Texts { id, texts }: Texts) {
+        let redactor = self.hub.redactor_of(&self.tab);
+        let texts = texts.iter().map(|text| redactor.text(text).into_owned()).collect();
+        self.link.notify(&HubMessage::Redacted(Texts { id, texts }));
     }
 
     fn log_page_error(&self, message: &str) {

@@ -1,6 +1,6 @@
 //! Whom a message is for. It is fixed when the message is sent, since the tab may be gone when an agent comes.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
@@ -36,6 +36,10 @@ impl Address {
             is_demo: route.is_demo,
             sole_session: registry.sole_session(tab).map(|session| session.name.clone()),
         }
+    }
+
+    pub fn project(&self) -> Option<&Path> {
+        self.page_project.as_deref().or(self.agent_project.as_deref())
     }
 
     pub fn reaches(&self, registry: &Registry, session: &Session) -> bool {

@@ -233,6 +233,24 @@ impl Inbox {
         }
     }
 
+    /// Replaces each text of a project's messages for which `rewrite` gives another, also on disk.
+    pub fn rewrite(self: &Arc<Self>, project: Option<&Path>, rewrite: impl Fn(&str) -> Option<String>) {
+        let mut all = self.all.lock();
+        for (&number, message) in all.messages.iter_mut().filter(|(_, held)| held.address.project() == project) {
+            let mut has_changed = false;
+            for text in message.contents.lines.iter_mut().chain([&mut message.note.text, &mut message.note.summary]) {
+                if let Some(rewritten) = rewrite(text) {
+                    (*text, has_changed) = (rewritten, true);
+                }
+            }
+            if has_changed {
+                let (inbox, stored) = (self.clone(), message.clone());
+                self.disk.push(move || drop(inbox.write(number, &stored)));
+                self.changes.send_replace(());
+            }
+        }
+    }
+
     /// The latest notes, oldest first. It has all that wait, however many.
     pub fn thread(&self, address: &Address) -> Vec<Note> {
         let all = self.all.lock();

@@ -46,7 +46,8 @@ impl TrafficLog {
         }
         let (redactor, http) = (core.redactor(self.route.project.as_deref()), http_event(id.clone(), exchange, false));
         let details = HiddenDetails::of(&http, &redactor);
-        let seen = SeenRequest::new(id, ts, Some(&http.method), &redactor.text(&http.url), details.clone());
+        let seen =
+            SeenRequest::new(id, ts, Some(&http.method), &redactor.recording(&[]).text(&http.url), details.clone());
         let record = || drop(core.journal.record(&self.source(), ts, Event::Http(http)));
         if let Some((id, tab)) = self.dedup.proxy_saw(seen, record) {
             self.add_details(&tab, &id, &details);

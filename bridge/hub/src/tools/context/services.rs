@@ -41,10 +41,12 @@ impl Call {
     }
 
     pub fn journal(&self) -> &Journal {
+        self.hub.rewrite_stored();
         &self.hub.journal
     }
 
     pub fn record(&self, tab: &Tab, event: Event) {
+        self.hub.journal.set_redactor(&tab.source(), self.redactor_of(tab));
         self.hub.journal.record(&tab.source(), clock::now(), event);
     }
 
@@ -85,6 +87,7 @@ impl Call {
     }
 
     pub fn processes(&self) -> &Arc<Processes> {
+        self.hub.rewrite_stored();
         &self.hub.processes
     }
 

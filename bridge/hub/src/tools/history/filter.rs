@@ -23,6 +23,10 @@ impl Filter {
 
     /// `text` is asked for only if there is a phrase to look for. Case does not count.
     pub fn admits(&self, entry: &Entry, text: impl FnOnce() -> String) -> bool {
-        entry.ts >= self.since && (self.phrase.is_empty() || text().to_lowercase().contains(&self.phrase))
+        entry.ts >= self.since && self.has_phrase(text)
+    }
+
+    pub fn has_phrase(&self, text: impl FnOnce() -> String) -> bool {
+        self.phrase.is_empty() || text().to_lowercase().contains(&self.phrase)
     }
 }

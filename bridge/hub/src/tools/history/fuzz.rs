@@ -3,7 +3,7 @@ use std::sync::Arc;
 use serde_json::json;
 use tabwire_fuzz::fuzz;
 use tabwire_journal::{Journal, Source};
-use tabwire_redact::Redactor;
+use tabwire_redact::Redactors;
 
 use crate::tools::format::{har, timeline};
 
@@ -17,7 +17,7 @@ fn any_event_is_capped_and_makes_one_line() {
     fuzz(&samples, r#"\n|\u2028|[|]|{"a":|}|1,|[],|null|…[truncated from |password=x&|token|\"|a|%"#, |text| {
         let log = json!({ "type": "console", "level": "log", "args": [text, { text: text }] });
         let as_content = json!({ "ts": 1, "event": log }).to_string();
-        let journal = Journal::new(Arc::new(Redactor::new([0; 16])));
+        let journal = Journal::new(Arc::new(Redactors::new([0; 16], || {})));
         for event in [text, &as_content] {
             let batch = format!(r#"{{"document":"{}","seq":1,"events":[{event}],"dropped":{{}}}}"#, event.len());
             let Ok(batch) = serde_json::from_str(&batch) else { continue };

@@ -49,7 +49,7 @@ impl Tool for GetConsoleLogs {
     async fn run(self, call: &Call) -> anyhow::Result<Reply> {
         let filter = Filter::new(self.since, self.r#match.as_deref())?;
         let tab = call.history_tab(filter.since).await?;
-        if let Some(page) = own_history(call, &tab, HistoryKind::Console, &self).await? {
+        if let Some(page) = own_history(call, &tab, HistoryKind::Console, &self, &filter).await? {
             return Ok(page.into_reply(ADVICE));
         }
 

@@ -43,7 +43,7 @@ impl Tool for GetNetworkRequests {
     async fn run(self, call: &Call) -> anyhow::Result<Reply> {
         let filter = Filter::new(self.since, self.filter.as_deref())?;
         let tab = call.history_tab(filter.since).await?;
-        if let Some(page) = own_history(call, &tab, HistoryKind::Network, &self).await? {
+        if let Some(page) = own_history(call, &tab, HistoryKind::Network, &self, &filter).await? {
             return Ok(page.into_reply(ADVICE));
         }
 

@@ -8,11 +8,15 @@ use tabwire_browser::HistoryKind;
 use tabwire_protocol::wire::events::is_failed_request;
 use tabwire_redact::Redactor;
 
+use super::filter::Filter;
 use crate::{
     registry::Tab,
     tools::{
         context::Call,
-        format::paging::{Budget, Order, Paging},
+        format::{
+            paging::{Budget, Order, Paging},
+            timeline::printed,
+        },
         reply::{BODY_LIMIT, Part, Reply},
     },
 };
@@ -89,12 +93,19 @@ impl RankedPage {
     }
 }
 
+fn searchable(item: &Value) -> String {
+    let args = item["args"].as_array().map(|args| printed(args)).unwrap_or_default();
+    let texts = ["method", "url", "stack"].map(|name| item[name].as_str().unwrap_or_default());
+    format!("{args} {}", texts.join(" "))
+}
+
 /// The history of a page that keeps and filters its own. `None` where the journal has it.
 pub async fn own_history(
     call: &Call,
     tab: &Tab,
     kind: HistoryKind,
     filters: &(impl Serialize + Sync),
+    filter: &Filter,
 ) -> anyhow::Result<Option<RankedPage>> {
     let Some(document) = tab.document() else { return Ok(None) };
     let filters: Map<_, _> = serde_json::from_value(serde_json::to_value(filters)?)?;
@@ -102,6 +113,8 @@ pub async fn own_history(
         return Ok(None);
     };
     call.redactor().values(&mut items);
+    // The page's own filter saw the secrets.
+    items.retain(|item| filter.has_phrase(|| searchable(item)));
     let is_failure = |item: &Value| {
         item["level"] == "error"
             || is_failed_request(

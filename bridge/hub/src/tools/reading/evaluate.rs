@@ -42,7 +42,7 @@ impl Tool for EvaluateCode {
         let marks = secrets.iter().map(|secret| (&**secret, redactor.mark(FIELD_KIND, secret))).collect();
         if let Some(value) = &mut value {
             mask_strings(value, &marks);
-            redactor.value(value);
+            redactor.recording(&[]).value(value);
         }
         let text = value.as_ref().map_or("undefined".into(), Value::to_string);
         record(Event::Response { text: text.clone(), failed: threw });
@@ -54,7 +54,7 @@ impl Tool for EvaluateCode {
     }
 }
 
-/// The redactor finds a distinctive secret anywhere; one as plain as "1234" is caught here, when it is a whole string.
+/// The redactor does not look for a value as short or common as "admin". It is caught here, when it is a whole string.
 fn mask_strings(value: &mut Value, marks: &HashMap<&str, String>) {
     match value {
         Value::String(text) => {

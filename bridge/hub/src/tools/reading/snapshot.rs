@@ -82,6 +82,9 @@ impl TakeOutline {
             outline.keep_controls();
         }
         let find = self.find.as_deref().filter(|text| !text.trim().is_empty());
+        if find.is_some() {
+            outline.redact(redactor);
+        }
         let mut lines = outline.lines(find);
         if lines.is_empty() {
             lines.push(match find {

@@ -40,6 +40,11 @@ impl Outline {
         Self(without_labels(siblings))
     }
 
+    /// For a search, which comes before the output redacts the lines.
+    pub fn redact(&mut self, redactor: &Redactor) {
+        redactor.thoroughly(|| self.0.iter_mut().for_each(|node| node.redact(redactor)));
+    }
+
     /// Keeps the controls, the parts around them, and the first text of each row, which tells the rows apart.
     pub fn keep_controls(&mut self) {
         self.0.retain_mut(Node::keep_controls);
@@ -92,6 +97,18 @@ fn without_labels(nodes: Vec<Node>) -> Vec<Node> {
 }
 
 impl Node {
+    fn redact(&mut self, redactor: &Redactor) {
+        match self {
+            Self::Text(text) => *text = redactor.text(text).into_owned(),
+            Self::Part(part, children) => {
+                for text in [&mut part.name, &mut part.value, &mut part.href].into_iter().flatten() {
+                    *text = redactor.text(text).into_owned();
+                }
+                children.iter_mut().for_each(|child| child.redact(redactor));
+            }
+        }
+    }
+
     /// The words of a text, or of an image inside a control.
     pub(super) fn plain_text(&self) -> Option<&str> {
         match self {
