@@ -71,6 +71,25 @@ panelInEachEngine(world, ({ openPanel }) => {
     await pageShows("Updated");
   });
 
+  test("a preview waits until the app has hydrated, also after a reload", async (t) => {
+    const island = `<astro-island ssr client="load"><button id="team">Plain</button></astro-island><script>
+      setTimeout(() => {
+        const island = document.querySelector("astro-island");
+        window.hydrated = island.innerHTML;
+        island.removeAttribute("ssr");
+      }, 1000);
+    </script>`;
+    const { page, tab, until } = await openPanel(t, island);
+    const hydratedMarkup = async () => {
+      await until(() => window.hydrated !== undefined && document.querySelector(".new") !== null);
+      return page.evaluate(() => window.hydrated);
+    };
+    await agent.call("show_user", { selector: "#team", alternatives: buttons("Loud"), tab });
+    assert.equal(await hydratedMarkup(), '<button id="team">Plain</button>');
+    await page.reload();
+    assert.equal(await hydratedMarkup(), '<button id="team">Plain</button>');
+  });
+
   test("the element that the user asked about is still the one after a reload", async (t) => {
     const { page, panel, offer, pageShows } = await openPlans(t);
     await panel.open();

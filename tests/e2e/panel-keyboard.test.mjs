@@ -32,7 +32,7 @@ function heldRoute() {
 }
 
 panelInEachEngine(world, ({ openPanel }) => {
-  const save = `<button onclick="fetch('/save').then(() => (this.textContent = 'Saved'))">Save</button>`;
+  const save = `<button onclick="top.fetch('/save').then(() => (this.textContent = 'Saved'))">Save</button>`;
   for (const [place, body, selector] of [
     ["the page", save, "button"],
     ["a frame with no script", `<iframe src="/frame"></iframe>`, "iframe >>> button"],

@@ -8,6 +8,7 @@ import { emit } from "../../core/outbox";
 import { describe } from "../../dom/describe";
 import { findOne } from "../../dom/find";
 import { hiddenReason, hidingOf, rectOf } from "../../dom/visibility";
+import { waitForHydration } from "../../effects/wait";
 import type { Composer } from "../contract";
 import { button, h, icon, on } from "../indicator/elements";
 import type { Layer } from "../indicator/layer";
@@ -27,6 +28,7 @@ import { drawSketch } from "./sketch";
 import { noticeFor, Thread } from "./thread";
 
 const PLACEHOLDER = "Message the agent";
+const HYDRATION_WAIT_MS = 5000;
 const NO_CONTENT: Content = { text: "", elements: [], pictures: [] };
 
 interface Saved {
@@ -111,6 +113,7 @@ export class Card implements Composer {
   }
 
   async show({ selector, alternatives }: ShowCommand): Promise<void> {
+    if (alternatives.length > 0) await waitForHydration(HYDRATION_WAIT_MS);
     let element = selector ? this.findOriginal(selector) : undefined;
     if (alternatives.length > 0) {
       element ??= this.design?.locate();

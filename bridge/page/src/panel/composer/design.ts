@@ -6,6 +6,7 @@ import { clearTimer, NativeMutationObserver, quietly, setTimer } from "../../cor
 import { findOne } from "../../dom/find";
 import { isAttached } from "../../dom/tree";
 import { rectOf } from "../../dom/visibility";
+import { waitForHydration } from "../../effects/wait";
 import { button, CROSS, h, icon } from "../indicator/elements";
 import type { Layer } from "../indicator/layer";
 import { ICONS } from "./icons";
@@ -123,6 +124,7 @@ export class DesignSession {
 
   private clearPage(): void {
     clearTimer(this.searchTimer);
+    this.searchTimer = undefined;
     this.removals.disconnect();
     this.preview?.remove();
     this.preview = undefined;
@@ -153,10 +155,14 @@ export class DesignSession {
     this.render();
   }
 
+  /** A preview in markup that a framework has yet to hydrate would be a mismatch. */
   private searchLater(): void {
-    this.searchTimer = setTimer(() => {
-      if (document.readyState === "complete" && this.locate()) this.render();
+    const timer = setTimer(async () => {
+      const isReady = document.readyState === "complete" && !(await waitForHydration(SEARCH_EVERY_MS));
+      if (timer !== this.searchTimer) return;
+      if (isReady && this.locate()) this.render();
       else this.searchLater();
     }, SEARCH_EVERY_MS);
+    this.searchTimer = timer;
   }
 }

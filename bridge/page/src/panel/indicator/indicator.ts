@@ -22,6 +22,8 @@ const COMMAND_NEEDS: Partial<Record<keyof Commands, CommandNeed>> = {
   snapshot: "focus",
   inspect: "focus",
   sync: "nothing",
+  reach: "nothing",
+  mock_network: "nothing",
   show_user: "nothing",
   wait_for: "nothing",
   get_page_info: "nothing",
