@@ -383,7 +383,9 @@ pub(super) mod tests {
         for id in 0..WAITING_PER_ORIGIN {
             inbox.add(message("http://a.test", id)).await.unwrap();
         }
-        assert!(inbox.add(message("http://a.test", 99)).await.unwrap_err().to_string().contains("full"));
+        assert!(
+            inbox.add(message("http://a.test", WAITING_PER_ORIGIN)).await.unwrap_err().to_string().contains("full")
+        );
         inbox.add(message("http://b.test", 0)).await.unwrap();
         assert_eq!(take_all(&inbox).await.len(), WAITING_PER_ORIGIN + 1);
     }
