@@ -59,6 +59,10 @@ export const CHANNELS = {
     ${added("script", '{ src: "/finish.js", async: false }')}`,
     '<script src="/empty.js"></script>',
   ],
+  "a script tag that replaces an inert one": [
+    `document.body.insertAdjacentHTML("beforeend", '<script id="inert" src="/finish.js"></' + 'script>'); await pause(0);
+    inert.replaceWith(Object.assign(document.createElement("script"), { src: inert.src }))`,
+  ],
   "a stylesheet": [added("link", '{ rel: "stylesheet", href: "/slow.css", onload: finish }')],
   "an image": ["picture.onload = finish; picture.src = '/slow.svg'", '<img id="picture" alt="">'],
   "an image in no document": ["Object.assign(new Image(), { onload: finish, src: '/slow.svg?detached' })"],
@@ -98,6 +102,9 @@ export const CHANNELS = {
   "a canvas's blob": ["document.createElement('canvas').toBlob(finish)"],
   "a stream": [
     "const reader = (await fetch('/stream')).body.getReader(); while (!(await reader.read()).done); finish()",
+  ],
+  "a response whose stream is only looked at": [
+    "const response = await fetch('/finish.js'); if (response.body) await response.text(); finish()",
   ],
   IndexedDB: [
     `const opening = indexedDB.open("db" + Math.random());

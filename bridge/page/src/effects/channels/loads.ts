@@ -2,7 +2,7 @@
 
 import { isToolingUrl } from "../../core/address";
 import { isElement, isFrame, isTooling } from "../../dom/tree";
-import { beginJobUntil, shortUrl } from "../causes";
+import { beginJob, shortUrl } from "../causes";
 import { replaceProperty, type Undo } from "../patches";
 import type { Outlook } from "../work";
 
@@ -13,8 +13,11 @@ const SCRIPT_TYPE = /^(|module|(text|application)\/javascript)$/i;
 
 /** The URLs of the script elements that the document has had. */
 const earlierScripts = new Set<string>();
+/** By URL, for the latest action. */
+const scriptEndings = new Map<string, () => void>();
 
 export function noteScriptElements(): void {
+  scriptEndings.clear();
   for (const { src } of document.scripts) earlierScripts.add(src);
 }
 
@@ -43,7 +46,13 @@ export function followLoad(element: Element, outlook = outlookOf(element)): void
   // Routers that swap the document put its scripts back, and most of those do not load again.
   const mayBeInert = element.localName === "script" && earlierScripts.has(url);
   const label = mayBeInert ? "" : `<${element.localName}> ${shortUrl(url)}`.trim();
-  beginJobUntil({ label, outlook: mayBeInert ? "uncertain" : outlook }, element, ["load", "error"]);
+  const end = beginJob({ label, outlook: mayBeInert ? "uncertain" : outlook });
+  if (!end) return;
+  for (const type of ["load", "error"]) element.addEventListener(type, end, { once: true });
+  if (element.localName !== "script") return;
+  // To run a script that will not load, routers replace it by a copy.
+  scriptEndings.get(url)?.();
+  scriptEndings.set(url, end);
 }
 
 /** For mutations that the action caused. */

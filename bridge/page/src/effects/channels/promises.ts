@@ -14,6 +14,8 @@ const MAX_NOTED = 3000;
 const MAX_WAITS_IN_ONE_PLACE = 4;
 const STACK_FRAMES = 6;
 const EMPTY_FUNCTION = /^[^{]*\{\s*(\/\/.*\s*|\/\*.*\*\/\s*)*\}$/;
+/** WebKit's streams wait on promises of their own, which never settle for a body that is read in another way. */
+const WEBKIT_INTERNAL = /Stream\w*@\[native code]/;
 
 interface Wait {
   /** Its stack is formatted only when read. */
@@ -86,7 +88,7 @@ export class PromiseWatch {
     const places = new Set<string | undefined>();
     for (const [promise, { site, repeats }] of unsettled) {
       const place = site.stack;
-      if (isOwnWait(String(place))) continue;
+      if (isOwnWait(String(place)) || WEBKIT_INTERNAL.test(String(place))) continue;
       places.add(place);
       const loops = repeats || (this.waitsByPlace.get(place) ?? 0) >= MAX_WAITS_IN_ONE_PLACE;
       const label = "a promise that the page awaits, such as an import()";
