@@ -98,7 +98,7 @@ test("settings reach the hub, and a bad suffix is refused beside its field", asy
   await window.shows('"http://app.test" is not a host suffix', "form");
   await window.replaceText("Host suffixes", `test *.Local${KEYS.enter}`);
   await window.lacks("is not a host suffix");
-  const expected = { hostSuffixes: [".test", ".local"], redactSecrets: false, showPanel: false };
+  const expected = { readable: true, hostSuffixes: [".test", ".local"], redactSecrets: false, showPanel: false };
   assert.deepEqual((await desktop.status()).settings, expected);
   const field = await window.control("Host suffixes");
   await eventually(async () => (await window.evaluate(({ value }) => value, field)) === ".test, .local");

@@ -174,3 +174,12 @@ test("a password that was typed while the hub was away is a mark, the same as be
   });
   assert.deepEqual(log.args, [{ geheim: mark }]);
 });
+
+test("a picker that says new-password to turn autofill off is no secret field", async (t) => {
+  await world.page(
+    `<input id="fruit" role="combobox" autocomplete="new-password"><input id="revealed" autocomplete="new-password">`,
+    { t },
+  );
+  assert.equal((await agent.json("fill", { selector: "#fruit", value: "Apple" })).value, "Apple");
+  assert.match((await agent.json("fill", { selector: "#revealed", value: "Quince" })).value, MARK);
+});

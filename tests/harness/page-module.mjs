@@ -7,6 +7,7 @@ const src = join(import.meta.dirname, "../../bridge/page/src");
 // What src/core reads from the browser as it loads.
 globalThis.window = globalThis;
 globalThis.document = { currentScript: null };
+globalThis.requestAnimationFrame = setImmediate;
 
 /** The exports of these files of bridge/page/src, bundled together so that they share their state. */
 export async function pageModule(...paths) {
@@ -17,5 +18,7 @@ export async function pageModule(...paths) {
     format: "esm",
     write: false,
   });
-  return import(`data:text/javascript;base64,${Buffer.from(outputFiles[0].contents).toString("base64")}`);
+  // The name keeps the whole data URL out of a failure's stack.
+  const code = `${outputFiles[0].text}\n//# sourceURL=page-modules.js`;
+  return import(`data:text/javascript;base64,${Buffer.from(code).toString("base64")}`);
 }

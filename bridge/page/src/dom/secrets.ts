@@ -4,6 +4,9 @@ import names from "../../../redact/names.json";
 import { rootsBelow } from "./tree";
 
 const SECRET_AUTOCOMPLETE = /password|one-time-code|cc-number|cc-csc/i;
+/** Search boxes and pickers claim to be a new password, since that turns the browser's autofill off. */
+const REFUSES_AUTOFILL =
+  "[autocomplete=new-password]:is([role=combobox],[aria-autocomplete],[type=search],[type=email],[type=url])";
 const anyOf = (words: string[]): string => `(${words.join("|")})`;
 /** At the end of a name in lower case, with `_` between its words. */
 const SECRET_ENDINGS = [
@@ -33,10 +36,9 @@ function isMarkedSecret(element: Element): boolean {
   const { type, name, id } = element as HTMLInputElement;
   if (HOLDS_NO_TEXT.test(type)) return false;
   if (type === "password") passwordFields.add(element);
-  const autocomplete = element.getAttribute("autocomplete") ?? "";
-  return (
-    passwordFields.has(element) || SECRET_AUTOCOMPLETE.test(autocomplete) || isSecretName(name) || isSecretName(id)
-  );
+  const isDeclared =
+    SECRET_AUTOCOMPLETE.test(element.getAttribute("autocomplete") ?? "") && !element.matches(REFUSES_AUTOFILL);
+  return passwordFields.has(element) || isDeclared || isSecretName(name) || isSecretName(id);
 }
 
 /** The boxes of a code that has one for each character, or else the field alone. */
