@@ -21,8 +21,8 @@ async function report(page, ...timed) {
 }
 const log = (text, ts = Date.now()) => [ts, { type: "console", level: "log", args: [text] }];
 
-for (const [way, withdraw, cause] of [
-  ["pausing its tab", (page) => pause(page.tab, true), /has paused/],
+for (const [way, withdraw, cause, restore] of [
+  ["pausing its tab", (page) => pause(page.tab, true), /has paused/, (page) => pause(page.tab, false)],
   ["denying its origin", (page) => decide(new URL(page.url()).origin, "deny"), /lost access/],
 ]) {
   test(`${way} ends a call that is under way`, async (t) => {
@@ -36,6 +36,8 @@ for (const [way, withdraw, cause] of [
     await withdraw(page);
     assert.match(await acting, cause);
     assert.equal(await page.textContent("button"), "Go!");
+    // If it closed while paused, the next tab would start paused.
+    await restore?.(page);
   });
 }
 
