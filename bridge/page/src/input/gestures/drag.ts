@@ -1,6 +1,7 @@
 // Drags an element, with the pointer or by HTML drag and drop, and uploads files.
 
 import type { UploadedFile } from "@wire/acting";
+import { setTimer } from "../../core/native";
 import { nextFrame } from "../../core/turns";
 import { controlOf } from "../../dom/a11y";
 import { describe } from "../../dom/describe";
@@ -20,6 +21,7 @@ const OFFSET = /^\s*(-?\d+(?:\.\d+)?)\s*,\s*(-?\d+(?:\.\d+)?)\s*$/;
 const WAYPOINTS = [0.1, 0.3, 0.5, 0.7, 0.9, 1, 1];
 const LIFT_DISTANCE = 12;
 const LONGEST_HOLD_MS = 600;
+const REST_BEFORE_DROP_MS = 120;
 
 export async function drag(step: Step): Promise<undefined> {
   const { element, value, work } = step;
@@ -75,6 +77,8 @@ async function dragByPointer(step: Step, from: Point, destination: () => Point, 
     await moveTo({ x: from.x + (to.x - from.x) * share, y: from.y + (to.y - from.y) * share });
     await rendered(step);
   }
+  // Some libraries read the pointer's place from an interval, and would miss the last move.
+  await new Promise((rested) => setTimer(rested, REST_BEFORE_DROP_MS));
 }
 
 async function dragNatively(step: Step, source: Element, destination: () => Point, data: DataTransfer): Promise<void> {
