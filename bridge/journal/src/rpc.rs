@@ -188,7 +188,7 @@ mod tests {
     fn found(path: &str, request: &str, response: &str) -> String {
         let (request_body, response_body) = (Some(request.into()), Some(response.into()));
         let url = format!("http://localhost{path}");
-        let mut event = Event::Http(HttpEvent { url, request_body, response_body, ..HttpEvent::default() });
+        let mut event = Event::Http(HttpEvent { url, request_body, response_body, ..HttpEvent::default() }.into());
         note_errors(&mut event);
         let Event::Http(http) = event else { unreachable!() };
         let errors =

@@ -173,7 +173,8 @@ mod tests {
     fn the_cache_drops_what_was_used_longest_ago() {
         let text = "x".repeat(MAX_CACHED_BYTES / 3 + 1);
         let code = Code::plain(String::new(), &text);
-        let script = Arc::new(Script { code, evaluated: HashMap::new(), size: None, edited_at: 0, fetched_at: 0 });
+        let script =
+            Arc::new(Script { code: code.into(), evaluated: HashMap::new(), size: None, edited_at: 0, fetched_at: 0 });
         let mut documents = Documents::default();
         for url in ["a", "b", "a", "c"] {
             let start = || Some(std::future::ready(Some(script.clone())).boxed().shared());

@@ -29,7 +29,7 @@ pub struct PageEvent {
 pub enum Event {
     /// Console calls, uncaught errors and unhandled rejections.
     Console(ConsoleEvent),
-    Http(HttpEvent),
+    Http(Box<HttpEvent>),
     Navigation(NavigationEvent),
     Websocket(WebsocketEvent),
     Performance(PerformanceEvent),
@@ -87,7 +87,7 @@ impl Event {
             Self::Console(ConsoleEvent { level, .. }) | Self::Custom(CustomEvent { level, .. }) => {
                 *level == Level::Error
             }
-            Self::Http(HttpEvent { asks_for_query: Some(true), .. }) => false,
+            Self::Http(http) if http.asks_for_query == Some(true) => false,
             Self::Http(http) => is_failed_request(http.status, http.error.as_deref()) || !http.rpc_errors.is_empty(),
             Self::Websocket(WebsocketEvent::Frame { rpc_errors, .. }) => !rpc_errors.is_empty(),
             Self::Websocket(WebsocketEvent::Closed { code, by_app, .. }) => !by_app && !NORMAL_CLOSURES.contains(code),

@@ -41,14 +41,14 @@ impl TrafficLog {
         let id = format!("proxy-{}", exchange.id);
         let is_navigation = exchange.request.headers.contains_key(UPGRADE_INSECURE_REQUESTS);
         if is_navigation || !exchange.is_from_page() {
-            core.journal.record(&self.source(), ts, Event::Http(http_event(id, exchange, is_navigation)));
+            core.journal.record(&self.source(), ts, Event::Http(http_event(id, exchange, is_navigation).into()));
             return;
         }
         let (redactor, http) = (core.redactor(self.route.project.as_deref()), http_event(id.clone(), exchange, false));
         let details = HiddenDetails::of(&http, &redactor);
         let seen =
             SeenRequest::new(id, ts, Some(&http.method), &redactor.recording(&[]).text(&http.url), details.clone());
-        let record = || drop(core.journal.record(&self.source(), ts, Event::Http(http)));
+        let record = || drop(core.journal.record(&self.source(), ts, Event::Http(http.into())));
         if let Some((id, tab)) = self.dedup.proxy_saw(seen, record) {
             self.add_details(&tab, &id, &details);
         }

@@ -43,14 +43,14 @@ impl Tool for Navigate {
         let named_move = MOVES.into_iter().find(|name| name.eq_ignore_ascii_case(wanted));
         if named_move.is_none() {
             match call.available_tab().await? {
-                None => return open(call, web_url(wanted, None)?, options).await,
+                None => return open(call, web_url(wanted, None)?, options, "No tab is connected").await,
                 // Another agent may be using that app's tab.
                 Some(tab)
                     if call.is_other_app(&tab)
                         && let Ok(url) = web_url(wanted, None)
                         && url.origin() != tab.origin.url().origin() =>
                 {
-                    return open(call, url, options).await;
+                    return open(call, url, options, "The connected tab shows another app").await;
                 }
                 Some(_) => {}
             }
@@ -104,18 +104,18 @@ fn web_url(text: &str, base: Option<&Url>) -> Result<Url> {
     Ok(url)
 }
 
-async fn open(call: &Call, url: Url, options: ActionOptions) -> Result<Reply> {
+async fn open(call: &Call, url: Url, options: ActionOptions, why: &str) -> Result<Reply> {
     let origin = Origin::parse(url.as_str()).map_err(anyhow::Error::msg)?;
     ensure!(
         call.permits(&origin),
-        "No tab is connected, and {origin} is not an allowed origin. The user can allow it with `tabwire origins allow {origin}`."
+        "{why}, and {origin} is not an allowed origin. The user can allow it with `tabwire origins allow {origin}`."
     );
     let cursor = call.journal().cursor();
     let mut changes = call.tab_changes();
     let earlier: Vec<_> = call.tabs().iter().filter(|tab| tab.document().is_some()).map(|tab| tab.id.clone()).collect();
     open_in_browser(url.as_str(), &call.session.environment)
         .await
-        .context("No tab is connected, so ask the user to open the URL. Their browser could not be started")?;
+        .with_context(|| format!("{why}, so ask the user to open the URL. Their browser could not be started"))?;
 
     let arrival = async {
         loop {

@@ -155,15 +155,15 @@ impl Call {
                     tab
                 }
             };
-            let was_open = tab.is_open();
+            let (was_open, was_connected) = (tab.is_open(), tab.document().is_some());
             let document = tokio::select! {
                 biased;
                 document = tab.settled_document() => document,
                 // While this one is away, the user may open or turn to another.
                 Ok(()) = changes.changed(), if self.wanted_tab.is_none() => continue,
             };
-            // A tab that turns out to have closed gives way to the next.
-            if document.is_some() || !was_open || self.wanted_tab.is_some() {
+            // Once a tab that was away has come back or closed, the choice is made again.
+            if (was_connected && document.is_some()) || !was_open || self.wanted_tab.is_some() {
                 return Ok(Some(tab.clone()));
             }
         }

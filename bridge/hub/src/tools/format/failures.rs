@@ -58,7 +58,7 @@ pub async fn lines(lookup: &mut Lookup, origin: &str, entries: &[Arc<Entry>], ca
     let mut lines = Vec::new();
     for (headline, entry, count) in distinct {
         let times = if count > 1 { format!(" ({count} times)") } else { String::new() };
-        let request = if let Event::Http(request) = &entry.event { Some(request) } else { None };
+        let request = if let Event::Http(request) = &entry.event { Some(&**request) } else { None };
         let cause = request.and_then(|request| causes.of(request));
         let place = if cause.is_some_and(NetworkCause::is_cors) {
             None

@@ -54,7 +54,7 @@ impl Tool for GetNetworkRequests {
         let requests: Vec<(&Entry, &HttpEvent)> = (entries.iter())
             .filter_map(|entry| {
                 let Event::Http(http) = &entry.event else { return None };
-                filter.admits(entry, || format!("{} {}", http.method, http.url)).then_some((&**entry, http))
+                filter.admits(entry, || format!("{} {}", http.method, http.url)).then_some((&**entry, &**http))
             })
             .collect();
         let dropped = call.journal().dropped(&tab.source(), filter.since, is_wanted);
