@@ -70,7 +70,8 @@ impl Processes {
 
     /// Call once the hub is stopping, when nothing more can start. Commands in terminals run on.
     pub async fn stop_all(&self) {
-        let _starting = self.starting.lock().await;
+        // A start that is under way ends first. A later one is refused, and must not wait for these.
+        drop(self.starting.lock().await);
         let all = self.all();
         join_all(all.iter().filter_map(|process| Some(process.owned.as_ref()?.0.stop(GRACE)))).await;
     }
