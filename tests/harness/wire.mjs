@@ -25,13 +25,14 @@ export async function dial(world, { port = world.port, origin = "http://localhos
         await once(socket, "parsed");
       }
     },
-    /** Answers each command with what `answer` returns. */
+    /** Answers each command with what `answer` returns, also one that came with the welcome. */
     serve(answer) {
-      socket.on("message", (data) => {
-        const command = JSON.parse(data);
-        if (command.type === "command")
-          send({ type: "result", commandId: command.id, ok: true, value: answer(command) });
-      });
+      const reply = (message) => {
+        if (message.type === "command")
+          send({ type: "result", commandId: message.id, ok: true, value: answer(message) });
+      };
+      received.forEach(reply);
+      socket.on("message", (data) => reply(JSON.parse(data)));
     },
   };
 }
