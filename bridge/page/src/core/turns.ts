@@ -1,4 +1,4 @@
-// Ways to let the page run. Each works in a hidden tab too, which withholds timers and animation frames.
+// Ways to let the page run. All but `delay` are prompt in a hidden tab too, which withholds timers and animation frames.
 
 import { NativeMessageChannel, requestFrame, setTimer } from "./native";
 
@@ -31,6 +31,10 @@ export async function nextFrame(): Promise<void> {
     });
   }
   await turn();
+}
+
+export function delay(milliseconds: number): Promise<void> {
+  return new Promise((resolve) => setTimer(resolve, milliseconds));
 }
 
 /** Stands for the microtask checkpoint that follows each real event. */

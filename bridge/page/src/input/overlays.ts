@@ -1,6 +1,6 @@
 // The animations that may keep an element from taking input.
 
-import { setTimer } from "../core/native";
+import { delay } from "../core/turns";
 import { contains, lineage, styleOf } from "../dom/tree";
 import { endsBefore } from "./animations";
 
@@ -26,7 +26,7 @@ export function animationsAround(elements: Element[], deadline: number): Animati
 
 /** A hidden tab has no frames by which to count time, and runs its timers about once a second. */
 export function shortTimersRan(): Promise<void> {
-  return new Promise((resolve) => setTimer(resolve, SHORT_TIMERS_MS));
+  return delay(SHORT_TIMERS_MS);
 }
 
 function isInOverlay(element: Element): boolean {

@@ -1,8 +1,7 @@
 // Drags an element, with the pointer or by HTML drag and drop, and uploads files.
 
 import type { UploadedFile } from "@wire/acting";
-import { setTimer } from "../../core/native";
-import { nextFrame } from "../../core/turns";
+import { delay, nextFrame } from "../../core/turns";
 import { controlOf } from "../../dom/a11y";
 import { describe } from "../../dom/describe";
 import { findOne } from "../../dom/find";
@@ -78,7 +77,7 @@ async function dragByPointer(step: Step, from: Point, destination: () => Point, 
     await rendered(step);
   }
   // Some libraries read the pointer's place from an interval, and would miss the last move.
-  await new Promise((rested) => setTimer(rested, REST_BEFORE_DROP_MS));
+  await delay(REST_BEFORE_DROP_MS);
 }
 
 async function dragNatively(step: Step, source: Element, destination: () => Point, data: DataTransfer): Promise<void> {

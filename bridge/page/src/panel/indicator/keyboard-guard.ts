@@ -2,6 +2,7 @@
 // app may take the focus itself. Keys that arrive there meanwhile are hidden from the app and applied to the panel.
 
 import { now, setTimer } from "../../core/native";
+import { delay } from "../../core/turns";
 import { isFrame } from "../../dom/tree";
 import { isBrowserShortcut } from "../early-keys";
 import { editWithKey, insertText, isTextField } from "./edit-field";
@@ -38,7 +39,7 @@ export class KeyboardGuard {
     const need = asked === "hitTest" && !layer.isModal ? "nothing" : asked;
     // Moving the focus would commit the half-written word of an input method.
     if (need !== "nothing" && this.composition) {
-      await Promise.race([this.composition, new Promise((resolve) => setTimer(resolve, LONGEST_COMPOSITION_WAIT_MS))]);
+      await Promise.race([this.composition, delay(LONGEST_COMPOSITION_WAIT_MS)]);
     }
     this.forgetUnusedFocus();
     this.running.push(need);
