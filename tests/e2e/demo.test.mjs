@@ -21,7 +21,8 @@ for (const era of ERAS) {
     writeFileSync(BROWSER, '#!/bin/sh\necho "$1" > "$0.url"\n', { mode: 0o755 });
     const demo = world.spawn(binary, ["demo"], { env: { BROWSER } });
     const [, url] = await lineMatching(demo.stdout, /is at (\S+).*Then ask it.*Ctrl-C/s);
-    await world.open(url);
+    const page = await world.open(url);
+    assertHolds(await page.innerText("body"), "tabwire setup", "tabwire run -- npm run dev");
     assert.equal(readFileSync(`${BROWSER}.url`, "utf8").trim(), url);
     const [agent, other] = [await world.agent({ era }), await world.agent({ cwd: world.project("other") })];
     assert.equal((await other.json("get_page_info")).url, url);
